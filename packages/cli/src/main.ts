@@ -5,17 +5,22 @@ import { addBrowseCommands } from "./browse-commands.js";
 import type { ValidateOptions } from "./commands/validate.js";
 import { formatPretty } from "./diagnostics/pretty.js";
 import { unexpected } from "./diagnostics/text.js";
+import { addDiffCommand } from "./diff-command.js";
+import { addExportCommand } from "./export-command.js";
 import { fromOption } from "./from-option.js";
 import { addGraphCommands } from "./graph-commands.js";
 import { addHookCommands } from "./hook-commands.js";
 import { addImportCommand } from "./import-command.js";
+import { addLearnCommand } from "./learn-command.js";
 import { addMcpCommand } from "./mcp-command.js";
+import { addRecordCommand } from "./record-command.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
 import { addServeCommand } from "./serve-command.js";
 import { styleFor } from "./style.js";
 import { addTestCommands } from "./test-commands.js";
 import { optimizeLater } from "./v8-flags.js";
+import { addVersionsCommand } from "./versions-command.js";
 
 const REFUSED = 2;
 
@@ -53,6 +58,11 @@ function createProgram(): Command {
   addReportCommands(program);
   addMcpCommand(program);
   addHookCommands(program);
+  addExportCommand(program);
+  addLearnCommand(program);
+  addRecordCommand(program);
+  addVersionsCommand(program);
+  addDiffCommand(program);
   return program.hook("preAction", (_, command) => (command.name() === "run" ? optimizeLater() : undefined));
 }
 
