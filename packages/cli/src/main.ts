@@ -14,6 +14,7 @@ import { addImportCommand } from "./import-command.js";
 import { addLearnCommand } from "./learn-command.js";
 import { addMcpCommand } from "./mcp-command.js";
 import { addRecordCommand } from "./record-command.js";
+import { withOverview } from "./overview.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
 import { addServeCommand } from "./serve-command.js";
@@ -25,7 +26,7 @@ import { addVersionsCommand } from "./versions-command.js";
 const REFUSED = 2;
 
 function createProgram(): Command {
-  const program = new Command("rbk")
+  const program = withOverview(new Command("rbk"))
     .description("Validate and run runbooks that an agent can be held to.")
     .version(manifest.version)
     .exitOverride()
