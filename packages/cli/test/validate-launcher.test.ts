@@ -27,9 +27,9 @@ test("the code cache is used by the Node that built it", () => {
 });
 
 test("an edit to the program takes effect, even one that keeps its length", () => {
-  const output = start({ "cli.js": edited("cli.js", "check runbooks without", "CHECK runbooks without") });
+  const output = start({ "cli.js": edited("cli.js", "Validate and run", "VALIDATE and run") });
   expect(output).toMatch(/^false$/m);
-  expect(output).toContain("CHECK runbooks");
+  expect(output).toContain("VALIDATE and run");
 });
 
 test.each([
