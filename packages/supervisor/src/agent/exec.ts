@@ -67,6 +67,7 @@ export async function execute(
         exit_code: exitCode,
         duration_ms: durationMs,
         output: output.stored,
+        output_withheld: capturesSecret(step) || undefined,
       })
       .catch((error) => {
         // The task has ended, and whoever drives the run has recorded the stop.
