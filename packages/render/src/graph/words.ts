@@ -36,7 +36,13 @@ export function edgeLabel({ kind, label }: Edge, from: Step): string | undefined
     case "else":
       return "otherwise";
     case "on_fail":
-      return from.kind === "gate" ? "denied" : from.retry.count > 0 ? "still fails" : "fails";
+      return from.kind === "gate"
+        ? from.timeoutMs
+          ? "not approved"
+          : "denied"
+        : from.retry.count > 0
+          ? "still fails"
+          : "fails";
     case "on_error":
       return "breaks";
     case "rollback_ref":
