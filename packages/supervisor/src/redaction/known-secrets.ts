@@ -1,4 +1,5 @@
 import { matchAt, type Span } from "./bytes.js";
+import { afterCodes, CODE_OPENINGS } from "./colours.js";
 import { type Form, formsOf } from "./secret-forms.js";
 
 /** How much earlier text `find` may look at. Encoders wrap at 60, 64 or 76 columns. */
@@ -10,6 +11,7 @@ const UNFINISHED_LINE_BREAK = /(?:\r{1,2}|\\|\\r\\?)$/y;
 
 /** Forms are looked up by their first bytes, so the search costs the same however many secrets there are. */
 const OPENING = 3;
+const ESCAPE = 27;
 const MISMATCH = -1;
 const CUT_SHORT = -2;
 
@@ -92,11 +94,9 @@ function openingsOf({ pieces, wraps }: Form): Set<string> {
     const longer = (start: string) => spellings.map((next) => (start + next.slice(0, OPENING)).slice(0, OPENING));
     openings = new Set([...openings].flatMap((start) => (start.length < OPENING ? longer(start) : start)));
   }
-  if (!wraps) return openings;
+  const gaps = wraps ? [...CODE_OPENINGS, "\n", "\r\n", "\r\r", "\n ", "\n\t", "\\n", "\\r"] : CODE_OPENINGS;
   const broken = (opening: string) =>
-    ["\n", "\r\n", "\r\r", "\n ", "\n\t", "\\n", "\\r"].flatMap((lineBreak) =>
-      [1, 2].map((at) => (opening.slice(0, at) + lineBreak + opening.slice(at)).slice(0, OPENING)),
-    );
+    gaps.flatMap((gap) => [1, 2].map((at) => (opening.slice(0, at) + gap + opening.slice(at)).slice(0, OPENING)));
   return new Set([...openings].flatMap((opening) => [opening, ...broken(opening)]));
 }
 
@@ -107,7 +107,7 @@ function matchForm({ pieces, wraps }: Form, text: string, start: number, whole: 
     const next: number[] = [];
     for (const position of positions) {
       for (const spelling of spellings) {
-        const end = matchSpelling(spelling, text, position, wraps ? start : text.length);
+        const end = matchSpelling(spelling, text, position, start, wraps);
         if (end === CUT_SHORT && !whole) return CUT_SHORT;
         if (end >= 0 && !next.includes(end)) next.push(end);
       }
@@ -118,12 +118,16 @@ function matchForm({ pieces, wraps }: Form, text: string, start: number, whole: 
   return Math.max(...positions);
 }
 
-function matchSpelling(spelling: string, text: string, start: number, mayWrapAfter: number): number {
-  let at = start;
+function matchSpelling(spelling: string, text: string, from: number, formStart: number, wraps: boolean): number {
+  let at = from;
   for (let index = 0; index < spelling.length; index++, at++) {
     if (at >= text.length) return CUT_SHORT;
     const byte = text.charCodeAt(at);
-    const mayBreak = at > mayWrapAfter && (byte === 10 || byte === 13 || byte === 92);
+    if (byte === ESCAPE && at > formStart && spelling.charCodeAt(index) !== ESCAPE) {
+      at = afterCodes(text, at) ?? text.length;
+      if (at >= text.length) return CUT_SHORT;
+    }
+    const mayBreak = wraps && at > formStart && (byte === 10 || byte === 13 || byte === 92);
     if (mayBreak && matchAt(FULL_LINE, text, at)) {
       if (matchAt(UNFINISHED_LINE_BREAK, text, at)) return CUT_SHORT;
       at += matchAt(LINE_BREAK, text, at)?.[0].length ?? 0;

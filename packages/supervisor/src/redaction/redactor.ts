@@ -1,5 +1,5 @@
 import { type Span, toByteString } from "./bytes.js";
-import { ColourFilter, uncoloured } from "./colours.js";
+import { ColourFilter } from "./colours.js";
 import { KnownSecrets } from "./known-secrets.js";
 import { Masker } from "./masker.js";
 import { ShapeScanner } from "./shapes.js";
@@ -36,9 +36,7 @@ export class Redactor {
   }
 
   text(text: string): string {
-    const masked = this.#mask(text, new ShapeScanner(this.#patterns));
-    const plain = uncoloured(masked);
-    return plain !== masked && this.holdsSecret(plain) ? this.secretsOnly(plain) : masked;
+    return this.#mask(text, new ShapeScanner(this.#patterns));
   }
 
   /** Masks known secrets alone. For a command put to a person, where a guess by shape could hide what it does. */
@@ -54,7 +52,7 @@ export class Redactor {
     return spans.length > 0;
   }
 
-  /** With `dropsColours`, a secret is found even if colour codes split it. */
+  /** With `dropsColours`, a shape too is found even if colour codes split it. */
   stream({ dropsColours = false } = {}): RedactingStream {
     const colours = dropsColours ? new ColourFilter() : undefined;
     const filter = (bytes: string) => colours?.push(bytes) ?? bytes;

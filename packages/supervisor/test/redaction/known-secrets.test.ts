@@ -108,10 +108,23 @@ test("holdsSecret and secretsOnly do not count shapes", () => {
   expect(knowing("swordfish").holdsSecret("password=other")).toBe(false);
 });
 
+test("where colours are kept, a code at any place in a secret does not hide it", () => {
+  const secret = "correct-horse";
+  for (let at = 1; at < secret.length; at++) {
+    const coloured = `\x1b[1ma ${secret.slice(0, at)}\x1b[01;31m\x1b[K${secret.slice(at)} b\n`;
+    for (let cut = 0; cut < coloured.length; cut++) {
+      const stream = knowing(secret).stream();
+      const [first, second] = [coloured.slice(0, cut), coloured.slice(cut)].map((text) => Buffer.from(text));
+      const shown = `${stream.push(first)}${stream.flush()}${stream.push(second)}${stream.end()}`;
+      expect(shown).toBe(`\x1b[1ma ${MASK} b\n`);
+    }
+  }
+});
+
 test("a secret that colour codes split is masked, wherever the chunks end", () => {
   const redactor = knowing("correct-horse");
   const coloured = "a \x1b[01;31m\x1b[Kcorr\x1b[m\x1b[Kect-\x1b(Bhorse b\n";
-  expect(redactor.text(coloured)).toBe(`a ${MASK} b\n`);
+  expect(redactor.text(coloured)).toBe(`a \x1b[01;31m\x1b[K${MASK} b\n`);
   for (let cut = 0; cut < coloured.length; cut++) {
     const stream = redactor.stream({ dropsColours: true });
     const [first, second] = [coloured.slice(0, cut), coloured.slice(cut)].map((text) => Buffer.from(text));
