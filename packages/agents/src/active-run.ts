@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { NoSuchRunError, type Supervisor, sha256 } from "rbk/supervisor";
+import { Lock, NoSuchRunError, type Supervisor, sha256 } from "rbk/supervisor";
 import { causeOf, UsageError } from "rbk/validator";
 
 const markersOf = ({ home }: Supervisor) => home && join(home, "agents");
@@ -14,6 +14,19 @@ export function markActive(supervisor: Supervisor, folder: string, run: string):
   mkdirSync(markers, { recursive: true, mode: 0o700 });
   writeFileSync(`${marker}.${process.pid}`, run, { mode: 0o600 });
   renameSync(`${marker}.${process.pid}`, marker);
+}
+
+/** Keeps two processes from each finding no active run in a folder, and each starting one. */
+export async function asOnlyStarter<T>(supervisor: Supervisor, folder: string, start: () => Promise<T>): Promise<T> {
+  const markers = markersOf(supervisor);
+  if (!markers) return start();
+  mkdirSync(markers, { recursive: true, mode: 0o700 });
+  const release = new Lock(join(markers, `${sha256(realFolder(folder))}.starting`)).take();
+  if (typeof release !== "function")
+    throw new UsageError(
+      `Another run is starting here, in process ${release.pid}. Call rbk_current_step. If that process is gone, the user can remove ${release.link}.`,
+    );
+  return start().finally(release);
 }
 
 /** The first run that has not ended, in one of these folders or above it. Rejects if that cannot be told. */

@@ -15,6 +15,7 @@ export { DamagedJournalError, sha256 } from "./journal/codec.js";
 export { FileStore } from "./journal/file-store.js";
 export type { ExecutionSummary, PastExecution, RunStatus, RunSummary } from "./journal/history.js";
 export { RefusedError } from "./journal/ledger.js";
+export { Lock } from "./journal/lock.js";
 export { MemoryStore } from "./journal/memory-store.js";
 export { type ListedRun, RunList } from "./journal/run-list.js";
 export { type Addition, type Journal, NoSuchRunError, RunBusyError, type Store, StoreError } from "./journal/store.js";

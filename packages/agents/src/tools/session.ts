@@ -9,7 +9,7 @@ import {
   type ToolCall,
 } from "rbk/supervisor";
 import { quote, SettingsLoader, UsageError, type ValidRunbook } from "rbk/validator";
-import { activeRun, markActive } from "../active-run.js";
+import { activeRun, asOnlyStarter, markActive } from "../active-run.js";
 import { Escort } from "./escort.js";
 import { explain } from "./tool.js";
 
@@ -87,7 +87,7 @@ export class AgentSession {
 
   /** For the tools. No step runs yet. */
   start(runbook: ValidRunbook, options: Pick<StartOptions, "inputs" | "reason">): Promise<Escort> {
-    return this.#inTurn(async () => {
+    const start = async () => {
       const active = await this.#active();
       if (active)
         throw new UsageError(
@@ -97,7 +97,8 @@ export class AgentSession {
       markActive(this.supervisor, this.folder, run.id);
       this.#current = await this.#take(run);
       return this.#current;
-    });
+    };
+    return this.#inTurn(() => asOnlyStarter(this.supervisor, this.folder, start));
   }
 
   async #active(): Promise<Run | undefined> {

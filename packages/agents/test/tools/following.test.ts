@@ -43,6 +43,12 @@ test("one run at a time, also for another session in the folder", async () => {
   expect(await call("start", START)).toMatchObject({ turn: "agent" });
 });
 
+test("of two sessions that start at the same instant, one gets a run", async () => {
+  const place = workplace({ "runbook.yaml": book([task("look")]) });
+  const results = await Promise.all([agentIn(place), agentIn(place)].map(({ call }) => call("start", START)));
+  expect(results.filter(({ isError }) => !isError)).toHaveLength(1);
+});
+
 test("a task that is finished twice does not finish the next", async () => {
   const { call } = agentIn(workplace({ "runbook.yaml": book([task("one"), task("two")]) }));
   await call("start", START);
