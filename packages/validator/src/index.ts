@@ -84,6 +84,7 @@ export {
   showCommand,
 } from "./shell/index.js";
 export { quote as shellWord } from "./shell/quote.js";
+export { dataOf, rewriteText } from "./source/edit.js";
 export { SourceFile } from "./source/source-file.js";
 export { causeOf, errorCode, UsageError } from "./usage-error.js";
 export { type Resolver, type Validation, Validator, type ValidatorOptions, validateRunbook } from "./validator.js";

@@ -1,11 +1,11 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
-import { UsageError } from "../usage-error.js";
+import { basename, dirname, join } from "node:path";
+import { causeOf, UsageError } from "../usage-error.js";
 
 /**
  * Swaps a file in whole, so that a crash or a full disk leaves the old one. It keeps its owner and its mode, and a link
  * to it stays a link. It must still hold `before`; without that it must not exist, and is made with `mode`.
- * Someone else's file, which only root could give back to them, is written in place.
+ * Someone else's file, which only root could give back to them, is written in place, with a copy of the old text beside it meanwhile.
  */
 export function replaceFile(path: string, before: string | undefined, after: string, mode = 0o666): void {
   const stats = before === undefined ? undefined : fs.statSync(path);
@@ -20,7 +20,11 @@ export function replaceFile(path: string, before: string | undefined, after: str
     const now = fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
     if (now !== before) throw new UsageError("it has changed since rbk read it");
     if (canSwap) fs.renameSync(temporary, file);
-    else overwrite(file, before as string, after);
+    else {
+      // Its room on the disk is needed for a copy of the old text.
+      fs.ftruncateSync(descriptor);
+      overwrite(file, Buffer.from(before as string), Buffer.from(after));
+    }
   } finally {
     fs.closeSync(descriptor);
     fs.rmSync(temporary, { force: true });
@@ -39,16 +43,45 @@ function takeOwnerAndMode(descriptor: number, stats: fs.Stats): boolean {
   return true;
 }
 
-/** It never empties the file first, so the old text still has its room if the disk fills. */
-function overwrite(file: string, before: string, after: string): void {
-  const write = (text: string) => {
-    fs.writeFileSync(file, text, { flag: "r+", flush: true });
-    fs.truncateSync(file, Buffer.byteLength(text));
+/** The copy goes only once the file is whole, so a crash leaves it too. */
+function overwrite(file: string, before: Buffer, after: Buffer): void {
+  const copy = join(dirname(file), `${basename(file).slice(0, 50)}.${crypto.randomUUID().slice(0, 8)}.rbk-old`);
+  const descriptor = fs.openSync(file, "r+");
+  const put = (bytes: Buffer, from = 0) => {
+    for (let at = from; at < bytes.length; ) at += fs.writeSync(descriptor, bytes, at, bytes.length - at, at);
+    fs.fsyncSync(descriptor);
   };
+  let isTouched = false;
+  let isWhole = true;
   try {
-    write(after);
+    writeSynced(copy, before);
+    // The file grows first: a full disk then shows before any old byte is written over.
+    put(after, before.length);
+    isTouched = true;
+    put(after);
+    fs.ftruncateSync(descriptor, after.length);
+    fs.fsyncSync(descriptor);
   } catch (error) {
-    write(before);
+    try {
+      fs.ftruncateSync(descriptor, before.length);
+      if (isTouched) put(before);
+    } catch {
+      isWhole = false;
+      throw new UsageError(`${causeOf(error)}, and the file is half written; its old text is in ${copy}`);
+    }
     throw error;
+  } finally {
+    fs.closeSync(descriptor);
+    if (isWhole) fs.rmSync(copy, { force: true });
+  }
+}
+
+function writeSynced(file: string, bytes: Buffer): void {
+  const descriptor = fs.openSync(file, "wx", 0o600);
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
   }
 }

@@ -63,7 +63,7 @@ const SYNONYMS = new Map(
 const inAssert = (path: DataPath) =>
   path[0] === "steps" && (path[2] === "assert" || (path[2] === "cases" && path[4] === "when"));
 
-function isTyped(path: DataPath): boolean {
+export function isTyped(path: DataPath): boolean {
   if (inAssert(path)) return path.some((key) => TYPED_OPERATORS.has(key));
   if (path[0] === "outputs" || TEXT_MAPS.has(path[2])) return false;
   return TYPED_KEYS.has(path.findLast((key) => typeof key === "string"));

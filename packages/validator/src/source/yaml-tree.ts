@@ -33,6 +33,8 @@ export interface ListNode extends Span {
 export interface MapNode extends Span {
   kind: "map";
   entries: Map<string, { key: ScalarNode; value: YamlNode }>;
+  /** Its `<<` entries. What they bring is in `entries`. */
+  merges: readonly { key: ScalarNode; value: YamlNode }[];
 }
 
 export interface AliasNode extends Span {
@@ -59,6 +61,8 @@ interface Anchor {
 const ANY_SPACE = /[\s\u200b]/;
 
 export const unalias = (node: YamlNode): YamlNode => (node.kind === "alias" ? node.target : node);
+
+export const mergedBy = (value: YamlNode): YamlNode[] => (value.kind === "list" ? value.items : [value]);
 
 /** Builds a tree with offsets from the parser's events. Aliases are measured here, and expanded only later. */
 export class TreeBuilder {
@@ -130,20 +134,20 @@ export class TreeBuilder {
 
   #map(event: MappingEvent, depth: number): YamlNode {
     const entries: MapNode["entries"] = new Map();
-    const merged: YamlNode[] = [];
+    const merges: MapNode["merges"][number][] = [];
     while (!this.#popped()) {
       const key = unalias(this.#node(depth + 1));
       if (key.kind === "scalar" && key.plain && ANY_SPACE.test(key.text)) this.#refusePasted(key);
       const value = this.#node(depth + 1);
       if (key.kind !== "scalar" || key.text === "__proto__") {
         if (!this.source.text.startsWith("{{", event.start)) this.#fault(key, "this cannot be a key", "use a name");
-      } else if (key.text === "<<" && key.plain) merged.push(...(value.kind === "list" ? value.items : [value]));
+      } else if (key.text === "<<" && key.plain) merges.push({ key, value });
       else if (entries.has(key.text)) this.#duplicate(key, entries.get(key.text)?.key as ScalarNode);
       else entries.set(key.text, { key, value });
     }
     if (event.style === COLLECTION_STYLE.FLOW && this.source.text[event.start] === "{") this.#passCloser("}");
-    const node: MapNode = { kind: "map", start: event.start, end: this.#offset, entries };
-    for (const other of merged) this.#merge(node, other);
+    const node: MapNode = { kind: "map", start: event.start, end: this.#offset, entries, merges };
+    for (const { value } of merges) for (const other of mergedBy(value)) this.#merge(node, other);
     return this.source.text.startsWith("{{", event.start) ? this.#unquotedPlaceholder(node) : node;
   }
 
