@@ -6,6 +6,14 @@ export { walkAssert } from "./asserts/walk.js";
 export { covers, isWithin, isWrite, programOf, WRITE, writePath } from "./capabilities.js";
 export type { DataPath, Finding, Place } from "./diagnostic.js";
 export { type Diagnostic, InvalidFileError, type Location, summarize } from "./diagnostic.js";
+export {
+  type Area,
+  type Change,
+  type Difference,
+  type DiffOptions,
+  type Direction,
+  diffRunbooks,
+} from "./diff/index.js";
 export type { Effect, Risk } from "./effect.js";
 export { CheckedData } from "./files/checked-data.js";
 export { readDataFile } from "./files/data-file.js";

@@ -1,0 +1,117 @@
+import { isEnding, type Step, stepOf, type ValidRunbook } from "../model/runbook.js";
+import { hasUnknownPart } from "../model/scope.js";
+
+/** Makes a test of a step hold for a call too, if it holds for any step under it. */
+function throughCalls(test: (step: Step) => boolean): (step: Step) => boolean {
+  const known = new WeakMap<ValidRunbook, boolean>();
+  const holds = (step: Step): boolean => {
+    const callee = step.call?.runbook;
+    if (!callee) return test(step);
+    if (!known.has(callee)) known.set(callee, callee.steps.some(holds));
+    return known.get(callee) as boolean;
+  };
+  return holds;
+}
+
+/** Nothing holds a person, or a program that the catalog does not know, to a claim of `read`. */
+export const mayChange = throughCalls(
+  ({ risk, kind, command }) => risk !== "read" || kind === "manual" || (!!command && hasUnknownPart(command.analysis)),
+);
+export const hasTask = throughCalls(({ kind }) => kind === "task");
+const hasGate = throughCalls(({ kind }) => kind === "gate");
+const hasRollback = throughCalls(({ rollback }) => rollback !== undefined);
+
+/** It does more than look and choose a route. */
+export const acts = (step: Step): boolean => mayChange(step) || hasTask(step);
+
+export const isStep = (route: string): boolean => route !== "ask" && !isEnding(route);
+export const isStop = (route: string): boolean => route !== "done" && isEnding(route);
+
+export function routesOf({ kind, cases, next, onFail, onError }: Step): string[] {
+  if (kind === "rollback") return [];
+  return kind === "decision" ? [...cases.map((choice) => choice.next), next] : [next, onFail, onError];
+}
+
+/** Where each step of one runbook stands to its changes. */
+export class Flow {
+  readonly start: string;
+  /** Each step comes before all that it leads to. */
+  readonly order: Step[];
+  readonly #sources = new Map<string, Step[]>();
+  readonly #toChange: Set<string>;
+  readonly #toGate: Set<string>;
+  readonly #fromChange: Set<string>;
+  readonly #fromUndoable: Set<string>;
+  /** The values that a change or a guard uses. */
+  readonly fed: Set<string>;
+
+  /** `servesCaller`: how it ends, and what it outputs, bears on a change of its caller. */
+  constructor(
+    readonly runbook: ValidRunbook,
+    readonly servesCaller = false,
+    isKept: (step: Step) => boolean = () => true,
+  ) {
+    const routed = runbook.steps.filter(({ kind }) => kind !== "rollback");
+    this.start = routed[0]?.id ?? "done";
+    for (const step of routed) this.#sources.set(step.id, []);
+    for (const step of routed) for (const next of this.#following(step)) this.sourcesOf(next.id).push(step);
+    const waiting = new Map(routed.map((step) => [step, this.sourcesOf(step.id).length]));
+    this.order = routed.filter((step) => waiting.get(step) === 0);
+    for (const step of this.order) {
+      for (const next of this.#following(step)) {
+        waiting.set(next, (waiting.get(next) as number) - 1);
+        if (waiting.get(next) === 0) this.order.push(next);
+      }
+    }
+    const spread = (test: (step: Step) => boolean, neighbours: (step: Step) => Step[]) => {
+      const reached = new Set(routed.filter((step) => isKept(step) && test(step)));
+      for (const step of reached) for (const other of neighbours(step)) reached.add(other);
+      return new Set(Array.from(reached, ({ id }) => id));
+    };
+    this.#toChange = spread(mayChange, ({ id }) => this.sourcesOf(id));
+    this.#toGate = spread(hasGate, ({ id }) => this.sourcesOf(id));
+    this.#fromChange = spread(mayChange, (step) => this.#following(step));
+    this.#fromUndoable = spread(hasRollback, (step) => this.#following(step));
+    this.fed = new Set(runbook.steps.flatMap((step) => (this.matters(step) ? step.refs : [])));
+  }
+
+  step(route: string): Step | undefined {
+    return isStep(route) ? stepOf(this.runbook, route) : undefined;
+  }
+
+  /** A step once for each of its routes that leads here. */
+  sourcesOf(id: string): Step[] {
+    return this.#sources.get(id) ?? [];
+  }
+
+  leadsToChange(route: string): boolean {
+    return this.#toChange.has(route);
+  }
+
+  leadsToGate(route: string): boolean {
+    return this.#toGate.has(route);
+  }
+
+  /** Something may have been changed by the time that the run leaves this step. */
+  hasChanged(step: Step | undefined): boolean {
+    return this.servesCaller || (!!step && this.#fromChange.has(step.id));
+  }
+
+  owesRollback(step: Step | undefined): boolean {
+    return !!step && this.#fromUndoable.has(step.id);
+  }
+
+  /** It comes before a change, or after one, and the run depends on how it turns out. */
+  guards(step: Step): boolean {
+    const isHeeded = new Set(routesOf(step)).size > 1 || !step.skippable || !!step.call;
+    return isHeeded && (this.leadsToChange(step.id) || this.hasChanged(step));
+  }
+
+  matters(step: Step): boolean {
+    return mayChange(step) || hasGate(step) || this.guards(step);
+  }
+
+  #following(step: Step): Step[] {
+    return routesOf(step).flatMap((route) => this.step(route) ?? []);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Step } from "../model/runbook.js";
+import { series } from "../wording.js";
+import { type Comparison, widerIf } from "./comparison.js";
+import { compareCases } from "./decisions.js";
+import { acts, Flow, routesOf } from "./flow.js";
+import { couldLeak, unheardOf } from "./rights.js";
+import { Routes } from "./routes.js";
+import { compareFields } from "./step-fields.js";
+
+const workOf = ({ command, instruction, call }: Step) => command?.run ?? instruction ?? call?.reference;
+const nounOf = ({ kind, risk }: Step) =>
+  `${risk === "destructive" ? "destructive " : ""}${kind}${kind === "manual" || kind === "rollback" ? " step" : ""}`;
+
+export function compareSteps(comparison: Comparison): void {
+  const { before, after, pairing, writtenOut, reportOn } = comparison;
+  const routes = new Routes(comparison);
+  const tasks = new Map([...writtenOut].flatMap(([task, chain]) => chain.map((step) => [step, task])));
+  routes.compareStart();
+  const whole = new Flow(before.runbook);
+  for (const old of before.runbook.steps) {
+    const chain = writtenOut.get(old);
+    if (chain) {
+      const ids = chain.map(({ id }) => id);
+      const text = `this task is written out as ${series(ids, "and")}, within its rights and risk`;
+      reportOn(old)("steps", "narrower", text, old.instruction, chain.flatMap((step) => workOf(step) ?? []).join("\n"));
+    } else if (pairing.newId(old.id) === undefined) reportRemoved(old, comparison, whole);
+  }
+  for (const step of after.runbook.steps) {
+    const [old, task] = [pairing.oldOf(step), tasks.get(step)];
+    if (task) routes.compareStep(task, step);
+    else if (!old) reportAdded(step, comparison);
+    else {
+      const matters = before.matters(old) || after.matters(step);
+      const pair = { ...comparison, old, step, matters, report: reportOn(step) };
+      compareFields(pair);
+      if (step.kind === "decision") compareCases(pair, routes);
+      else if (step.kind !== "rollback") routes.compareStep(old, step);
+    }
+  }
+}
+
+function reportAdded(step: Step, { after, oldRights, reportOn }: Comparison): void {
+  const report = reportOn(step);
+  const text = `a new ${nounOf(step)}`;
+  // The step that it undoes answers for it.
+  if (step.kind === "rollback") {
+    report("rollbacks", "neutral", text, undefined, workOf(step));
+    return;
+  }
+  const rights = unheardOf(step, oldRights);
+  const why = acts(step)
+    ? ""
+    : rights.length > 0
+      ? `, which needs ${series(rights, "and")}`
+      : couldLeak(step, after.runbook)
+        ? ", which can read a secret"
+        : undefined;
+  const direction = why !== undefined ? "wider" : after.matters(step) ? "narrower" : "neutral";
+  report(step.kind === "gate" ? "approvals" : "steps", direction, text + (why ?? ""), undefined, workOf(step));
+}
+
+/** `before` knows only the changes that are kept, and `whole` all of them. */
+function reportRemoved(old: Step, { before, reportOn }: Comparison, whole: Flow): void {
+  const report = reportOn(old);
+  const text = `this ${nounOf(old)} is removed`;
+  const precedesChange = before.servesCaller || routesOf(old).some((route) => before.leadsToChange(route));
+  if (old.kind === "rollback") report("rollbacks", "neutral", text, workOf(old));
+  else if (old.kind === "gate") {
+    const isSpent = whole.leadsToChange(old.id) && !precedesChange;
+    report("approvals", widerIf(!isSpent), text);
+  } else if (old.risk !== "read" && !(old.call && before.hasChanged(old))) {
+    const why = precedesChange ? ", and a later change may rely on it" : "";
+    report("steps", precedesChange ? "wider" : "narrower", text + why, workOf(old));
+  } else {
+    const guards = before.guards(old);
+    const why = !guards ? "" : precedesChange ? ", and it guarded a change" : ", and it verified a change";
+    report("steps", widerIf(guards), text + why, workOf(old));
+  }
+}
