@@ -10,10 +10,11 @@ export function addHookCommands(program: Command): void {
     .addArgument(harness())
     .option("--user", "for all your projects, in place of the one in this folder")
     .option("--allow <capability>", "let the MCP server's runs have a capability (repeatable)", collect)
+    .option("--only-approved", "let the MCP server start only what `rbk versions` has approved")
     .option("--run <run>", "also hold the agent in this folder to a run that you started")
     .option("--absolute", "name Node and rbk by their paths, for a harness with another PATH")
     .option("--dry-run", "say what would change, and change nothing")
-    .addOption(new Option("--undo", "take out what setup put in").conflicts(["allow", "run"]))
+    .addOption(new Option("--undo", "take out what setup put in").conflicts(["allow", "onlyApproved", "run"]))
     .action(
       lazily(
         () => import("./commands/setup.js"),

@@ -8,6 +8,8 @@ export function addMcpCommand(program: Command): void {
     .description("serve runbooks to an agent, over MCP on standard input and output")
     .option("--allow <capability>", "allow a capability; * stands for any text (repeatable)", collect)
     .option("--deny <capability>", "deny a capability, whatever allows it (repeatable)", collect)
+    .option("--only-approved", "start only what `rbk versions` has approved on this machine")
+    .option("--digest <digest>", "start only the runbook with this digest (repeatable)", collect)
     .option("--run <run>", "hand a run that is already started to the agent")
     .option("--folder <folder>", "the project's folder, if the client starts rbk elsewhere")
     .option("--dotenv <file>", "read more variables, such as secrets, from an env file")

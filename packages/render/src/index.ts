@@ -1,3 +1,4 @@
+export { changedLines } from "./changed-lines.js";
 export { type DifferenceStyle, differenceMarkdown, differenceText } from "./diff/index.js";
 export type { RunOptions } from "./graph/progress.js";
 export * from "./html/index.js";

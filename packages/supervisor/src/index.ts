@@ -1,6 +1,7 @@
 export type { Brief } from "./agent/brief.js";
 export type { CommandResult, Decision, ToolCall } from "./agent/calls.js";
 export type { ExecOptions } from "./agent/exec.js";
+export type { StartOptions, SupervisorOptions } from "./client.js";
 export type { Clock } from "./clock.js";
 export { type Effect, effectOf } from "./core/effects.js";
 export type { Actor, JournalRecord, Outcome, Question, RunEvent, TimedEvent } from "./core/events.js";
@@ -22,6 +23,7 @@ export { type Addition, type Journal, NoSuchRunError, RunBusyError, type Store, 
 export type { Transcript } from "./journal/transcript.js";
 export type { Machine } from "./machine.js";
 export type { Plan, PlannedStep } from "./plan.js";
+export { NotApprovedError, type OnlyApproved } from "./policy/approved.js";
 export { isCredential } from "./policy/environment.js";
 export { NotAllowedError } from "./policy/policy.js";
 export { type Lack, MissingOnMachineError } from "./preflight.js";
@@ -34,7 +36,7 @@ export { pinnedRunbook } from "./run/pinning.js";
 export type { ShownRollback } from "./run/rollbacks.js";
 export type { Run, TaskReport } from "./run/run.js";
 export { ScriptedClock, ScriptedExecutor, type ScriptedResult } from "./scripted.js";
-export { type StartOptions, Supervisor, type SupervisorOptions, type UnreadableRun } from "./supervisor.js";
+export { Supervisor, type UnreadableRun } from "./supervisor.js";
 export type { Coverage, EdgeReport } from "./testing/coverage.js";
 export { type FoundTests, findTests, testFileFor } from "./testing/find.js";
 export { describeFailures, describeRun, TestFailedError, type TestFailure, type TestResult } from "./testing/result.js";
@@ -47,3 +49,11 @@ export {
   testRunbook,
 } from "./testing/suite.js";
 export { type Position, type RunbookTrace, type StepTrace, type Trace, traceRun, type Visit } from "./trace.js";
+export { digestOf } from "./versions/digest.js";
+export type { Examination, FailedTest, TestChanges } from "./versions/examine.js";
+export { DamagedVersionsError } from "./versions/history.js";
+export type { Overview, ProposalSummary, Version } from "./versions/overview.js";
+export type { Candidate, Proposal } from "./versions/proposing.js";
+export type { Review } from "./versions/review.js";
+export { OutdatedProposalError } from "./versions/subjects.js";
+export { type VersionRequest, Versions, type VersionsOptions } from "./versions/versions.js";

@@ -16,6 +16,8 @@ import { showStep } from "./run/scope.js";
 
 /** What a run would do, found without running anything. */
 export interface Plan {
+  /** Present if a limit to approved versions would refuse the run. It names the digest and the cure. */
+  notApproved?: string;
   runbook: string;
   title: string;
   /** Secrets are masked. */

@@ -15,7 +15,7 @@ import { isPlain, type Values } from "./core/held.js";
 import { judgeDecision } from "./core/judge.js";
 import type { Executor } from "./executor/types.js";
 import { type Environment, variablesOf } from "./policy/environment.js";
-import { filesOf } from "./run/pinning.js";
+import { filesOf } from "./versions/digest.js";
 
 /** Something that a step needs and that this machine lacks. */
 export interface Lack {

@@ -609,3 +609,22 @@ temporal:
   groups: workflow schedule task-queue operator namespace cluster batch
   read: list describe show count health
   destructive: terminate cancel delete reset
+
+# What runs a runbook, answers for a person or opens a shell is `unknown`.
+rbk:
+  writes: true
+  variables: RBK_HOME RBK_CONFIG XDG_STATE_HOME XDG_CONFIG_HOME
+  read: list show diff status log
+  write: new learn
+  unknown: run resume abort rollback approve deny answer record setup
+  commands:
+    validate: { effect: read, options: { --fix: write } }
+    test: { effect: read, options: { --junit: output } }
+    # With --force it replaces what is in its folder.
+    export: { effect: write, options: { --force: destructive } }
+    versions:
+      effect: read
+      other: read
+      read: list show digest
+      write: propose
+      unknown: promote restore approve reject revoke

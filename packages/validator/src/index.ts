@@ -28,7 +28,7 @@ export {
   sourcesOf,
   validateFile,
 } from "./files/load.js";
-export { nameOf } from "./files/names.js";
+export { libraryNameOf, nameOf } from "./files/names.js";
 export { neighboursOf } from "./files/neighbours.js";
 export { repositoryOf } from "./files/project.js";
 export { readSource } from "./files/read-source.js";
@@ -75,7 +75,7 @@ export {
 } from "./model/runbook.js";
 export { STAND_IN, withStandIn } from "./model/stand-in.js";
 export { RULES, type RuleId } from "./rules/registry.js";
-export { checkPatterns, type Settings, SettingsLoader, xdgFolder } from "./settings.js";
+export { type ApprovalLimit, checkPatterns, type Settings, SettingsLoader, xdgFolder } from "./settings.js";
 export type { Checker } from "./shape/schema-errors.js";
 export {
   analyzeCommand,

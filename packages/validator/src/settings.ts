@@ -18,6 +18,9 @@ import { closest, didYouMean, quote } from "./wording.js";
 const PROJECT_FILE = "rbk.yaml";
 const WORLD_WRITABLE = 0o002;
 
+/** One source's `only_approved`. */
+export type ApprovalLimit = NonNullable<SettingsFile["only_approved"]> & { origin: string };
+
 export interface Settings {
   profile?: Profile;
   strict: boolean;
@@ -32,6 +35,8 @@ export interface Settings {
   userAllow: string[];
   projectAllow: string[][];
   deny: string[];
+  /** A runbook must pass each. */
+  onlyApproved?: ApprovalLimit[];
   /** The MCP clients whose forms may answer for a person. Only the user's file says. */
   trustElicitation?: boolean | string[];
   /** Folders whose Markdown a search takes for runbooks, as absolute paths. */
@@ -93,6 +98,10 @@ export class SettingsLoader {
       userAllow: user.allow ?? [],
       projectAllow: projects.flatMap(({ allow }) => (allow ? [allow] : [])),
       deny: [...all.flatMap(({ deny }) => deny ?? []), ...checkPatterns(listIn(env.RBK_DENY), "RBK_DENY")],
+      onlyApproved: [userFile, ...projectFiles].flatMap((origin, index) => {
+        const limit = all[index]?.only_approved;
+        return limit ? [{ ...limit, origin }] : [];
+      }),
       trustElicitation: user.trust_elicitation,
       runbookFolders: projectFiles.flatMap((file, index) =>
         (projects[index]?.runbooks ?? []).map((folder) => resolve(dirname(file), folder)),
@@ -121,7 +130,10 @@ function readSettings(file: string, owner: "user" | "project"): SettingsFile {
   const source = readSource(file);
   const findings: RuleFinding[] = [];
   const isTyped = ([key, item]: DataPath) =>
-    key === "strict" || key === "programs" || (key === "trust_elicitation" && item === undefined);
+    item === "on_this_machine" ||
+    key === "strict" ||
+    key === "programs" ||
+    (key === "trust_elicitation" && item === undefined);
   const document = Document.read(source, isTyped, findings);
   const settings = (document?.data() ?? {}) as SettingsFile;
   if (document)

@@ -1,5 +1,6 @@
 import { type Decision, FileStore, Supervisor } from "rbk/supervisor";
 import { activeRun } from "../active-run.js";
+import { denyApproving } from "./approving.js";
 import type { Harness, HookEvent } from "./events.js";
 import { admitOnce } from "./receipts.js";
 import { admitEach } from "./translate.js";
@@ -11,7 +12,7 @@ export interface HookOptions {
   scope?: string;
 }
 
-/** Puts a hook's event to the supervisor. Resolves with nothing if the event needs no right, or there is no run. */
+/** Puts a hook's event to the supervisor. Resolves with nothing if the event needs no right, or there is no run to judge it by. */
 export async function judgeEvent(
   installedFor: Harness,
   event: HookEvent,
@@ -23,7 +24,7 @@ export async function judgeEvent(
   const { CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR } = process.env;
   const folders = [CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR, ...event.folders, process.cwd()];
   const run = options.run ?? (await activeRun(supervisor, ...new Set(folders.flatMap((folder) => folder || []))));
-  if (run === undefined) return undefined;
+  if (run === undefined) return denyApproving(event.calls);
 
   const admit = () => admitEach(event.calls, (call) => supervisor.admit(run, call));
   const id = (await store.has(run)) ? run : await wholeId(supervisor, store, run);

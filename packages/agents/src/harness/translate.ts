@@ -15,7 +15,7 @@ export type Translation = (input: Fields) => ToolCall[];
 /** The name under which rbk's MCP server must be registered for its tools to be known as rbk's. */
 export const SERVER_NAME = "rbk";
 
-const OWN_TOOLS = "search show validate start current_step advance run_command finish_task choose_case status"
+const OWN_TOOLS = "search show validate propose start current_step advance run_command finish_task choose_case status"
   .split(" ")
   .map((name) => `rbk_${name}`);
 

@@ -23,8 +23,9 @@ import type { McpOptions, McpService } from "./index.js";
 const FORM = "question";
 
 export async function serve(options: McpOptions): Promise<McpService> {
-  // A fault in the settings or in `run` is for the user to see now, and not for the agent to find.
+  // A fault in the settings, the options or `run` is for the user to see now, and not for the agent to find.
   new SettingsLoader(options.env).forFolders(options.cwd ?? "");
+  new Supervisor(options);
   const run = options.run === undefined ? undefined : await handOver(options, options.run);
 
   // The session is named after the client, which has no name before its first request.
@@ -57,6 +58,7 @@ export async function serve(options: McpOptions): Promise<McpService> {
 async function handOver({ cwd = "", ...options }: McpOptions, id: string): Promise<string> {
   const supervisor = new Supervisor({ ...options, cwd });
   const run = await supervisor.open(id);
+  await supervisor.checkHandOver(run.id);
   const active = await activeRun(supervisor, cwd);
   if (active !== undefined && active !== run.id)
     throw new UsageError(

@@ -7,6 +7,8 @@ export interface SetupOptions {
   absolute?: boolean;
   /** Capabilities for the MCP server to allow. With none, it keeps those that it has. */
   allow?: readonly string[];
+  /** Limits the MCP server to approved versions. Without it, the server keeps any such limit that it has. */
+  onlyApproved?: boolean;
   undo?: boolean;
 }
 

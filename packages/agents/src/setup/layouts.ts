@@ -36,6 +36,7 @@ export interface Site {
   root: string;
   launch: Launch;
   allow: readonly string[];
+  onlyApproved?: boolean;
   env: Readonly<Record<string, string | undefined>>;
 }
 
@@ -53,7 +54,7 @@ function findHook(data: unknown, path: JsonPath, harness: Harness): JsonPath | u
   return index < 0 ? undefined : [...path, index];
 }
 
-function server({ launch, allow }: Site, project: string, defaults: Record<string, string> = {}): Entry {
+function server({ launch, allow, onlyApproved }: Site, project: string, defaults: Record<string, string> = {}): Entry {
   const home = ["mcpServers", SERVER_NAME];
   return {
     home,
@@ -71,6 +72,7 @@ function server({ launch, allow }: Site, project: string, defaults: Record<strin
         "mcp",
         ...flags.filter((flag, at) => allow.length === 0 || !isAllowing(flag, at)),
         ...Object.entries(defaults).flatMap((flag) => (flags.includes(flag[0]) ? [] : flag)),
+        ...(onlyApproved && !flags.includes("--only-approved") ? ["--only-approved"] : []),
         ...allow.flatMap((capability) => ["--allow", capability]),
       ];
       return { type: "stdio", ...fieldsOf(present), command, args };

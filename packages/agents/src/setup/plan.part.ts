@@ -21,12 +21,12 @@ interface Made {
 
 type Planned = Change & { part: Setup["files"][number]["part"]; isKept?: boolean };
 
-export function plan(harness: Harness, { user, absolute, allow = [], undo }: SetupOptions): Setup {
+export function plan(harness: Harness, { user, absolute, allow = [], onlyApproved, undo }: SetupOptions): Setup {
   const { env } = process;
   const scope = user ? "user" : "project";
   const root = realpathSync(user ? env.HOME || homedir() : ".");
   const launch = findLaunch(user || absolute ? undefined : root, env.PATH, undo);
-  const layout = LAYOUTS[harness]({ scope, root, launch, allow, env });
+  const layout = LAYOUTS[harness]({ scope, root, launch, allow, onlyApproved, env });
   const file = join(new FileStore().home, "setups", sha256(`${layout.hooks.file}\0${layout.servers.file}`));
   const before = about(file, () => readText(file));
   const known: Made | undefined = about(file, () => before && JSON.parse(before));

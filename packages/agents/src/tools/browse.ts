@@ -1,10 +1,17 @@
-import { describeRunbook, layOut } from "rbk/supervisor";
-import { openLibrary } from "rbk/validator";
+import { describeRunbook, digestOf, layOut } from "rbk/supervisor";
+import { openLibrary, validateFile } from "rbk/validator";
 import { load, RUNBOOK } from "./runbooks.js";
 import { BOOLEAN, INTEGER, listOf, object, TEXT, TEXTS } from "./schema.js";
+import type { AgentSession } from "./session.js";
 import { FROM, PAGE, pageOf } from "./steps.js";
 import { block, bounded, line } from "./text.js";
 import { defineTool } from "./tool.js";
+
+function isRefused({ supervisor, settings }: AgentSession, file: string): boolean {
+  if (!supervisor.isLimitedAt(file)) return false;
+  const { runbook } = validateFile(file, { settings });
+  return !runbook || supervisor.refusal(runbook) !== undefined;
+}
 
 export const search = defineTool({
   name: "rbk_search",
@@ -18,7 +25,7 @@ export const search = defineTool({
   },
   output: object(
     {
-      runbooks: listOf(object({ name: TEXT, title: TEXT, match: TEXT, risk: TEXT, valid: BOOLEAN })),
+      runbooks: listOf(object({ name: TEXT, title: TEXT, match: TEXT, risk: TEXT, valid: BOOLEAN, approved: BOOLEAN })),
       total: INTEGER,
       next: TEXT,
     },
@@ -33,6 +40,7 @@ export const search = defineTool({
       match: hit.snippet && hit.snippet.text !== hit.title ? line(hit.snippet.text) : undefined,
       risk: hit.valid ? hit.risk : undefined,
       valid: hit.valid,
+      approved: hit.valid && isRefused(session, hit.file) ? false : undefined,
     }));
     const advice =
       total === 0
@@ -43,8 +51,8 @@ export const search = defineTool({
       data: { runbooks, total, next },
       lines: [
         ...runbooks.map(
-          ({ name, title, match, risk }) =>
-            `- ${line(name)} (${risk ?? "not valid"}): ${title}${match ? ` | ${match}` : ""}`,
+          ({ name, title, match, risk, approved }) =>
+            `- ${line(name)} (${risk ?? "not valid"}${approved === false ? ", not approved: cannot be started" : ""}): ${title}${match ? ` | ${match}` : ""}`,
         ),
         total > hits.length && `These are the first ${hits.length} of ${total}.`,
         `Next: ${next}`,
@@ -65,6 +73,7 @@ export const show = defineTool({
     {
       name: TEXT,
       title: TEXT,
+      digest: TEXT,
       summary: TEXT,
       whenToUse: TEXTS,
       prerequisites: TEXTS,
@@ -79,7 +88,9 @@ export const show = defineTool({
     ["name", "title", "inputs", "steps", "next"],
   ),
   async handle(session, { runbook, from }) {
-    const whole = describeRunbook(await load(session, runbook), { cwd: session.folder });
+    const valid = await load(session, runbook);
+    const digest = digestOf(valid);
+    const whole = describeRunbook(valid, { cwd: session.folder });
     const { name, title, summary, whenToUse, prerequisites, blastRadius, outputs, changes } = whole;
     const inputs = whole.inputs.map(({ name, type, required, secret, description, notes }) => ({
       ...{ name, type, required, secret },
@@ -105,12 +116,16 @@ export const show = defineTool({
       })),
       from,
     );
-    const next = "If it fits, call rbk_start with its inputs and `dry_run`.";
+    const refusal = session.supervisor.refusal(valid);
+    const next = refusal
+      ? `It cannot be started. Tell the user: ${line(refusal.message, 2000)}`
+      : "If it fits, call rbk_start with its inputs and `dry_run`.";
     const rows = <T>(items: T[], row: (item: T) => string) => items.map(row).join("\n");
     return {
-      data: { ...about, ...page.data, next },
+      data: { ...about, digest, ...page.data, next },
       lines: [
         `${line(about.name)}: ${line(about.title)}`,
+        `Digest: ${digest}`,
         block("Summary", about.summary),
         block("When to use", about.whenToUse.join("\n")),
         block("Prerequisites", about.prerequisites.join("\n")),

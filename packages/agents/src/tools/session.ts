@@ -132,6 +132,7 @@ export class AgentSession {
   }
 
   async #take(given: Run | string): Promise<Escort> {
+    if (typeof given !== "string") await this.supervisor.checkHandOver(given.id);
     const run = typeof given === "string" ? await this.supervisor.open(given) : given;
     const escort = new Escort(run, await this.supervisor.transcript(run.id), this.options.stayAttached ?? false);
     this.#escorts.set(run.id, escort);

@@ -1,4 +1,10 @@
-import { MissingInputsError, MissingOnMachineError, NotAllowedError, type Plan } from "rbk/supervisor";
+import {
+  MissingInputsError,
+  MissingOnMachineError,
+  NotAllowedError,
+  NotApprovedError,
+  type Plan,
+} from "rbk/supervisor";
 import { type Input, shellWord, typeName, UsageError, type ValidRunbook } from "rbk/validator";
 import { goOn } from "./following.js";
 import { cure, load, RUNBOOK, refuseSecrets } from "./runbooks.js";
@@ -61,6 +67,8 @@ function howToAllow(session: AgentSession, capabilities: string[]): string {
 function reworded(session: AgentSession, error: unknown): unknown {
   if (error instanceof NotAllowedError)
     return new UsageError(`Nothing ran: ${line(error.message, 2000)}. ${howToAllow(session, error.capabilities)}`);
+  if (error instanceof NotApprovedError)
+    return new UsageError(`Nothing ran. Tell the user: ${line(error.message, 2000)}.`);
   if (error instanceof MissingOnMachineError)
     return new UsageError(`Nothing ran: this machine lacks what the runbook needs. Tell the user.\n${error.message}`);
   if (!(error instanceof MissingInputsError)) return error;
@@ -83,6 +91,7 @@ function planReply(session: AgentSession, runbook: ValidRunbook, plan: Plan, fro
     plan.capabilities.filter((each) => each.verdict === verdict).map(({ capability }) => capability);
   const [lacking, denied] = [judged("not allowed"), judged("denied")];
   const obstacles = [
+    plan.notApproved && `Tell the user: ${plan.notApproved}.`,
     denied.length > 0 && `The user's policy denies ${denied.join(", ")}.`,
     lacking.length > 0 && `It needs ${lacking.join(", ")}. ${howToAllow(session, lacking)}`,
     (secrets.length > 0 || lacks.some(({ kind }) => kind !== "sandbox")) && "Tell the user what is missing.",

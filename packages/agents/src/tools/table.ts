@@ -1,14 +1,16 @@
 import { search, show } from "./browse.js";
 import { advance, chooseCase, currentStep, finishTask, runCommand, status } from "./following.js";
+import { propose } from "./propose.js";
 import { start } from "./start.js";
 import type { AgentTool } from "./tool.js";
 import { validate } from "./validate.js";
 
-/** All that an agent can ask of rbk. None of them approves, skips, judges a check or widens the allowlist. */
+/** All that an agent can ask of rbk. None of them approves, promotes, skips, judges a check or widens the allowlist. */
 export const TOOLS: readonly AgentTool[] = [
   search,
   show,
   validate,
+  propose,
   start,
   currentStep,
   advance,

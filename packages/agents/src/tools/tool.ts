@@ -48,6 +48,8 @@ interface Definition<P extends Parameters, Required extends keyof P & string> {
   description: string;
   /** Whether it can lead to a command being run. */
   acts: boolean;
+  /** Whether it leaves something in rbk's state, although it runs nothing. */
+  stores?: boolean;
   input: P;
   required?: Required[];
   output: ObjectSchema;
@@ -57,14 +59,14 @@ interface Definition<P extends Parameters, Required extends keyof P & string> {
 export function defineTool<const P extends Parameters, Required extends keyof P & string = never>(
   definition: Definition<P, Required>,
 ): AgentTool {
-  const { name, title, description, acts, input, required = [], output, handle } = definition;
+  const { name, title, description, acts, stores, input, required = [], output, handle } = definition;
   return {
     name,
     title,
     description,
     inputSchema: { ...object(input, required), additionalProperties: false },
     outputSchema: output,
-    annotations: { readOnlyHint: !acts, destructiveHint: acts, idempotentHint: !acts, openWorldHint: acts },
+    annotations: { readOnlyHint: !acts && !stores, destructiveHint: acts, idempotentHint: !acts, openWorldHint: acts },
     async call(session, given, options = {}) {
       try {
         const reply = await handle(session, checkArguments(name, input, required, given), options);

@@ -21,6 +21,28 @@ import { defineTool } from "./tool.js";
 const MOST_DIAGNOSTICS = 30;
 const MOST_FAILURES = 5;
 
+export const DIAGNOSTICS = listOf(
+  object({ file: TEXT, line: INTEGER, column: INTEGER, severity: TEXT, rule: TEXT, message: TEXT }),
+);
+
+/** Errors first. */
+export function shownDiagnostics(session: AgentSession, all: readonly Diagnostic[]) {
+  const [errors, warnings] = ["error", "warning"].map((kind) => all.filter(({ severity }) => severity === kind)) as [
+    Diagnostic[],
+    Diagnostic[],
+  ];
+  const diagnostics = [...errors, ...warnings].slice(0, MOST_DIAGNOSTICS).map((each) => ({
+    file: line(relative(session.folder, each.file)),
+    ...{ line: each.line, column: each.column, severity: each.severity, rule: each.rule },
+    message: line(summarize(each), 1000),
+  }));
+  const lines = [
+    ...diagnostics.map((d) => `${d.file}:${d.line}:${d.column}: ${d.severity} ${d.rule}: ${d.message}`),
+    all.length > diagnostics.length && `These are the first ${diagnostics.length}.`,
+  ];
+  return { errors, warnings, diagnostics, lines };
+}
+
 export const validate = defineTool({
   name: "rbk_validate",
   title: "Validate a runbook",
@@ -37,9 +59,7 @@ export const validate = defineTool({
       valid: BOOLEAN,
       errors: INTEGER,
       warnings: INTEGER,
-      diagnostics: listOf(
-        object({ file: TEXT, line: INTEGER, column: INTEGER, severity: TEXT, rule: TEXT, message: TEXT }),
-      ),
+      diagnostics: DIAGNOSTICS,
       tests: object({ passed: BOOLEAN, total: INTEGER, failed: INTEGER, failures: TEXTS, untestedRoutes: TEXTS }),
       next: TEXT,
     },
@@ -49,15 +69,7 @@ export const validate = defineTool({
     if (test && text !== undefined)
       throw new UsageError("Tests run only on a saved runbook. Save it and its tests, and give `path` without `text`.");
     const { runbook, diagnostics: all, source } = await validation(session, path, text);
-    const [errors, warnings] = ["error", "warning"].map((kind) => all.filter(({ severity }) => severity === kind)) as [
-      Diagnostic[],
-      Diagnostic[],
-    ];
-    const diagnostics = [...errors, ...warnings].slice(0, MOST_DIAGNOSTICS).map((each) => ({
-      file: line(relative(session.folder, each.file)),
-      ...{ line: each.line, column: each.column, severity: each.severity, rule: each.rule },
-      message: line(summarize(each), 1000),
-    }));
+    const { errors, warnings, diagnostics, lines } = shownDiagnostics(session, all);
     const tests = test && runbook ? await runTests(source.file) : undefined;
     const next = !runbook
       ? "Fix the errors, and validate again."
@@ -70,8 +82,7 @@ export const validate = defineTool({
       data: { valid: !!runbook, errors: errors.length, warnings: warnings.length, diagnostics, tests, next },
       lines: [
         `${runbook ? "Valid" : "Not valid"}: ${count(errors.length, "error")}, ${count(warnings.length, "warning")}`,
-        ...diagnostics.map((d) => `${d.file}:${d.line}:${d.column}: ${d.severity} ${d.rule}: ${d.message}`),
-        all.length > diagnostics.length && `These are the first ${diagnostics.length}.`,
+        ...lines,
         tests &&
           `Tests: ${tests.total ? `${tests.total - tests.failed} of ${tests.total} passed` : "none could be run"}`,
         ...(tests?.failures ?? []).map((failure) => block("Failed", failure)),

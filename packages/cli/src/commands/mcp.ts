@@ -5,6 +5,8 @@ import { environmentWith } from "../run/given.js";
 export interface McpFlags {
   allow?: string[];
   deny?: string[];
+  onlyApproved?: boolean;
+  digest?: string[];
   run?: string;
   folder?: string;
   dotenv?: string;
@@ -24,6 +26,7 @@ export async function mcp(flags: McpFlags): Promise<void> {
     allow: checkPatterns(allow, "--allow"),
     deny: checkPatterns(deny, "--deny"),
     env: environmentWith(dotenv),
+    onlyApproved: flags.digest ? { digests: flags.digest, onThisMachine: flags.onlyApproved } : flags.onlyApproved,
     allowCommand: "rbk mcp",
     run,
     patienceMs,

@@ -13,9 +13,10 @@ const DONE = { create: "created", change: "changed", remove: "removed", keep: "k
 const PLANNED = { ...DONE, create: "to create", change: "to change", remove: "to remove", keep: "to keep" };
 
 export async function setup(harness: Harness, flags: SetupFlags): Promise<number> {
-  const supervisor = new Supervisor();
+  const supervisor = new Supervisor({ onlyApproved: flags.onlyApproved });
   const run = flags.run === undefined ? undefined : await supervisor.status(flags.run);
   if (run?.ending) throw new UsageError(`run ${run.run} has ended, so no agent can be held to it`);
+  if (run) await supervisor.checkHandOver(run.run);
   const plan = await planSetup(harness, { ...flags, allow: checkPatterns(flags.allow ?? [], "--allow") });
   if (!flags.dryRun) plan.apply();
   if (run && !flags.dryRun) markActive(supervisor, process.cwd(), run.run);

@@ -36,7 +36,7 @@ export async function show(name: string, flags: ShowFlags): Promise<number> {
 }
 
 /** What decides whether to run it comes last, where a terminal leaves it in view. */
-function formatDescription(runbook: Description, style: Style, width: number): string {
+export function formatDescription(runbook: Description, style: Style, width: number): string {
   const prose = (text = "", first = "  ", rest = first) =>
     text === ""
       ? []

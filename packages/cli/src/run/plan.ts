@@ -27,6 +27,7 @@ export function formatPlan(plan: Plan, style: Style): string {
     parts.push(
       `${style.bold(style.yellow("Missing on this machine:"))}\n${indent(plan.missing.map(({ message }) => message).join("\n"), "  ")}`,
     );
+  if (plan.notApproved) parts.push(indent(plan.notApproved, style.yellow("A run would be refused: "), "  "));
   parts.push(`\nA run makes at most ${count(plan.maxExecutions, "execution")}. Nothing was run.\n`);
   return parts.join("");
 }

@@ -1,10 +1,11 @@
 // A harness starts a new process for each call. With a bookmark, that process need not read the journal or the runbook.
 import { dirname } from "node:path";
-import { catalogOf, type Programs, SettingsLoader } from "rbk/validator";
+import { catalogOf, type Programs, type Settings, SettingsLoader } from "rbk/validator";
 import type { Actor } from "../core/events.js";
 import { afterCall, isChangingCall } from "../core/task.js";
 import { encode, type Head, refuseMisfit } from "../journal/codec.js";
 import type { Journal } from "../journal/store.js";
+import { type Approvals, type Edition, editionOf } from "../policy/approved.js";
 import { Policy } from "../policy/policy.js";
 import { Redactor } from "../redaction/redactor.js";
 import type { RunContext } from "../run/context.js";
@@ -16,18 +17,27 @@ import { ALLOWED, allowance, denial, isCounted } from "./records.js";
 import { rule } from "./ruling.js";
 
 /** Raise it when a bookmark comes to mean something else. One of another version is ignored. */
-const VERSION = 1;
+const VERSION = 2;
 
 interface Bookmark {
   version: number;
   head: Head;
   post: Post;
-  runbookFolder: string;
+  edition: Edition;
   programs: Programs[];
   files: Record<string, string>;
   redact: string[];
   /** The variables that secret inputs are read from. */
   secrets: string[];
+}
+
+interface Caller {
+  env: Variables;
+  cwd: string;
+  actor: Actor;
+  now: number;
+  deny: readonly string[];
+  approvals(settings: Settings): Approvals;
 }
 
 export function leaveBookmark(context: RunContext): void {
@@ -37,7 +47,7 @@ export function leaveBookmark(context: RunContext): void {
     version: VERSION,
     head: { seq: ledger.head.seq, hash: ledger.head.hash },
     post: postOf(context),
-    runbookFolder: dirname(runbook.file),
+    edition: editionOf(ledger.history.start),
     programs: [...runbook.programs],
     files: ledger.history.start.files,
     redact: ledger.history.start.redact,
@@ -55,12 +65,13 @@ function openBookmark(journal: Journal): Bookmark | undefined {
 export async function admitAtBookmark(
   journal: Journal,
   call: ToolCall,
-  { env, cwd, actor, now, deny }: { env: Variables; cwd: string; actor: Actor; now: number; deny: readonly string[] },
+  { env, cwd, actor, now, deny, approvals }: Caller,
 ): Promise<Decision | undefined> {
   const bookmark = openBookmark(journal);
   if (!bookmark) return undefined;
   const { post } = bookmark;
-  const settings = new SettingsLoader(env).forFolders(bookmark.runbookFolder, post.folder, cwd);
+  const settings = new SettingsLoader(env).forFolders(dirname(bookmark.edition.file), post.folder, cwd);
+  if (approvals(settings).refusal(actor, () => bookmark.edition)) return undefined;
   const policy = new Policy(settings, { allow: [], deny }, cwd);
   const ruling = rule({ post, catalog: catalogOf(bookmark.programs), policy, env, now, runner: "harness" }, call);
   if (!("denied" in ruling) && ruling.needsApproval) return undefined;

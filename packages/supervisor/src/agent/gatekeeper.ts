@@ -3,7 +3,7 @@ import type { Actor, CallAllowed, RunEvent } from "../core/events.js";
 import { current, type State, stepAt } from "../core/state.js";
 import { isApproved } from "../core/task.js";
 import type { ApprovalSubject } from "../run/approval.js";
-import type { RunContext } from "../run/context.js";
+import { agentRefusal, type RunContext } from "../run/context.js";
 import { refuseChangedFiles } from "../run/pinning.js";
 import { launchOf, type ShownStep } from "../run/scope.js";
 import { askForCall, callSubject } from "./approval.js";
@@ -70,6 +70,8 @@ export class Gatekeeper {
 
   #rule(call: ToolCall, runner: Bench["runner"]): Ruling {
     const { policy, env, clock, runbook } = this.context;
+    const refusal = agentRefusal(this.context);
+    if (refusal) return { denied: `Denied: ${refusal.message}. Tell the user.` };
     this.#catalog ??= catalogOf(runbook.programs);
     return rule({ post: this.#current, catalog: this.#catalog, policy, env, now: clock.now(), runner }, call);
   }

@@ -29,7 +29,7 @@ export function storeError(what: string, error: unknown, cure: string): StoreErr
   return new StoreError(`${what}: ${causeOf(error)}; ${cure}`, { cause: error });
 }
 
-const describe = ({ pid, link, isElsewhere }: Holder) =>
+export const describeHolder = ({ pid, link, isElsewhere }: Holder) =>
   isElsewhere ? `process ${pid} of another machine or container; if that is gone, remove ${link}` : `process ${pid}`;
 
 /** No file stays open between calls, so a journal needs no closing. */
@@ -60,7 +60,7 @@ export class FileJournal implements Journal {
     const deadline = Date.now() + LOCK_WAIT_MS;
     let taken = this.#take(this.#writing);
     for (; typeof taken !== "function"; taken = this.#take(this.#writing)) {
-      if (Date.now() > deadline) throw new RunBusyError(`${this.location} is locked by ${describe(taken)}`);
+      if (Date.now() > deadline) throw new RunBusyError(`${this.location} is locked by ${describeHolder(taken)}`);
       await sleep(2);
     }
     try {
@@ -73,7 +73,7 @@ export class FileJournal implements Journal {
   async claim(): Promise<() => void> {
     const taken = this.#take(this.#driving);
     if (typeof taken === "function") return taken;
-    throw new RunBusyError(`the run is already being driven by ${describe(taken)}`);
+    throw new RunBusyError(`the run is already being driven by ${describeHolder(taken)}`);
   }
 
   async isClaimed(): Promise<boolean> {

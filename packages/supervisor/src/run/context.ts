@@ -4,6 +4,7 @@ import type { JournalRecord } from "../core/events.js";
 import type { Executor, OutputStream } from "../executor/types.js";
 import type { Ledger } from "../journal/ledger.js";
 import type { Machine } from "../machine.js";
+import { type Approvals, editionOf, type NotApprovedError } from "../policy/approved.js";
 import type { Environment } from "../policy/environment.js";
 import type { Policy } from "../policy/policy.js";
 import type { Redactor } from "../redaction/redactor.js";
@@ -27,6 +28,7 @@ export interface RunContext {
   clock: Clock;
   machine: Machine;
   policy: Policy;
+  approvals: Approvals;
   /** The built-in catalog with the user's own programs, and no repository's. */
   trustedCatalog: Catalog;
   /** The client's own variables. */
@@ -45,3 +47,7 @@ export const handleOf = ({ id, ledger }: RunContext, execution: number | string)
   id: `${id}.${execution}`,
   folder: ledger.journal.folder,
 });
+
+/** Why no agent may act in this run now. An approval can end while the run goes on. */
+export const agentRefusal = ({ approvals, ledger }: RunContext): NotApprovedError | undefined =>
+  approvals.refusal({ kind: "agent" }, () => editionOf(ledger.history.start));

@@ -1,18 +1,27 @@
-import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { causeOf, checksOf, SourceFile, UsageError, Validator, type ValidRunbook, withCallees } from "rbk/validator";
 import type { RunStarted } from "../core/events.js";
 import { sha256 } from "../journal/codec.js";
+import { filesOf, identify, readListed } from "../versions/digest.js";
 
-export function pinSources(runbook: ValidRunbook): Pick<RunStarted, "digest" | "sources" | "programs" | "checks_only"> {
+type Pinned = Pick<RunStarted, "digest" | "files" | "sources" | "programs" | "checks_only">;
+
+export function pinSources(runbook: ValidRunbook): Pinned {
   const { checksOnly, programs } = runbook;
+  // Each file is read once, so that the digest is of the very bytes that the run is held to.
+  const listed = new Map(
+    withCallees(runbook)
+      .flatMap(filesOf)
+      .map((file) => [file, bytesOf(file)]),
+  );
+  const files = Object.fromEntries(Array.from(listed, ([file, bytes]) => [file, sha256(bytes)]));
+  const { digest } = identify(runbook, (file) => listed.get(file) ?? readListed(file));
   const sources = withCallees(checksOnly?.whole ?? runbook).map(({ file, text, steps }) => ({
     file,
     text,
     calls: Object.fromEntries(steps.flatMap(({ call }) => (call ? [[call.reference, call.runbook.file]] : []))),
   }));
   const checks_only = checksOnly && { unproven: [...checksOnly.unproven], not_run: checksOnly.notRun };
-  return { digest: sha256(JSON.stringify(sources.map(({ text }) => text))), sources, programs, checks_only };
+  return { digest, files, sources, programs, checks_only };
 }
 
 /** The runbook as it was when the run started, whatever has become of its files. */
@@ -32,18 +41,16 @@ export function pinnedRunbook({ run, sources, programs, checks_only }: RunStarte
   );
 }
 
-export const filesOf = ({ file, files }: ValidRunbook): string[] => files.map((name) => resolve(dirname(file), name));
-
-export function digestOfFile(file: string): string {
+function bytesOf(file: string): Buffer {
   try {
-    return sha256(readFileSync(file));
+    return readListed(file);
   } catch (error) {
     throw new UsageError(`the runbook lists ${file} under \`files\`, and it cannot be read: ${causeOf(error)}`);
   }
 }
 
 export function refuseChangedFiles(pinned: RunStarted["files"], files = Object.keys(pinned)): void {
-  const changed = files.find((file) => digestOfFile(file) !== pinned[file]);
+  const changed = files.find((file) => sha256(bytesOf(file)) !== pinned[file]);
   if (changed)
     throw new UsageError(
       `${changed} has changed since the run started; put it back and resume, or abort the run and start a new one`,

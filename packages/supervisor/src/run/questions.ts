@@ -1,22 +1,15 @@
-import { randomInt } from "node:crypto";
 import { formatDuration, printable, type Step, typeName } from "rbk/validator";
 import { choiceThatGives, type Effect } from "../core/effects.js";
 import type { Asked, Question } from "../core/events.js";
 import { showText } from "../core/held.js";
 import { nameOf, runbookAt, stepAt } from "../core/state.js";
 import { checksSoFar, subjectOf } from "./approval.js";
+import { newCode } from "./codes.js";
 import type { RunContext } from "./context.js";
 import { actionFacts, type Fact, layOut, oneLine } from "./describe.js";
 import { showStep } from "./scope.js";
 
 type Ask = Extract<Effect, { type: "ask" }>;
-
-/** Without the characters that are easily taken for one another. */
-const CODE_ALPHABET = "ACDEFHJKMNPRTWXY34679";
-const CODE_LENGTH = 6;
-
-export const newCode = (): string =>
-  Array.from({ length: CODE_LENGTH }, () => CODE_ALPHABET[randomInt(CODE_ALPHABET.length)]).join("");
 
 /** Words the question that the core asks for. The text is all that any display shows, and is recorded. */
 export async function ask(context: RunContext, effect: Ask, signal: AbortSignal): Promise<Asked> {

@@ -11,7 +11,7 @@ import { shownValues } from "../core/held.js";
 import type { RunSummary } from "../journal/history.js";
 import { RunBusyError } from "../journal/store.js";
 import { type Answer, recordAnswer } from "./answers.js";
-import type { RunContext, Subscriber } from "./context.js";
+import { agentRefusal, type RunContext, type Subscriber } from "./context.js";
 import { type AdvanceOptions, Driver } from "./driver.js";
 import { rollbacksOf, type ShownRollback } from "./rollbacks.js";
 
@@ -91,6 +91,7 @@ export class Run {
   /** Goes on until the run ends or waits. Rejects with `RunBusyError` if it is being advanced already. */
   async advance(options: AdvanceOptions = {}): Promise<RunSummary> {
     const { ledger } = this.#context;
+    if (this.#actor.kind === "agent" && ledger.effect.type !== "none") this.#refuseUnapproved();
     const release = await ledger.journal.claim();
     try {
       await ledger.refresh();
@@ -105,6 +106,11 @@ export class Run {
     }
     leaveBookmark(this.#context);
     return ledger.history.summary(false);
+  }
+
+  #refuseUnapproved(): void {
+    const refusal = agentRefusal(this.#context);
+    if (refusal) throw refusal;
   }
 
   /** Nobody watches from here on, so the next `advance` is a resume. */
@@ -161,6 +167,7 @@ export class Run {
 
   #answerAsAgent(kind: "task" | "decision", { step, ...answer }: Answer & { step?: string }): Promise<void> {
     return this.#inTurn(async () => {
+      this.#refuseUnapproved();
       const question = await dueFromAgent(this.#context, this.#agent, kind, step);
       await this.answer({ ...answer, question, actor: this.#agent });
     });
@@ -212,6 +219,7 @@ export class Run {
     actor = this.#actor,
     ...options
   }: Remark & AdvanceOptions & { skip?: string[] } = {}): Promise<RunSummary> {
+    if (actor.kind === "agent") this.#refuseUnapproved();
     await this.#driver.refuseWhileProcessesLive();
     await this.#context.ledger.record({ type: "rollback-requested", skip, note: this.#mask(note) }, actor);
     this.#isTakenOver = false;

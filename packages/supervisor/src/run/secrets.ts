@@ -13,9 +13,10 @@ import type { Actor, Question } from "../core/events.js";
 import { type Held, secretsIn } from "../core/held.js";
 import { isChange, nameOf, runbookAt, type Site, stepAt } from "../core/state.js";
 import { readValue } from "../inputs.js";
+import { filesOf } from "../versions/digest.js";
 import { judge, runCommand } from "./commands.js";
 import type { RunContext } from "./context.js";
-import { filesOf, refuseChangedFiles } from "./pinning.js";
+import { refuseChangedFiles } from "./pinning.js";
 import { confinementOf, launchOf, showStep } from "./scope.js";
 
 interface Secret {

@@ -7,13 +7,14 @@ import { nextSample } from "../core/executions.js";
 import { fill, type Held, showText } from "../core/held.js";
 import { judgeDecision } from "../core/judge.js";
 import { current, nameOf, roundOf, runbookAt, type Site } from "../core/state.js";
+import { filesOf } from "../versions/digest.js";
 import { subjectOf } from "./approval.js";
 import { artifactsBefore } from "./artifacts.js";
 import type { BackgroundCommands } from "./background.js";
 import { capturesSecret, citing, lookupIn, report, runCommand } from "./commands.js";
 import { handleOf, type RunContext } from "./context.js";
 import { oneLine } from "./describe.js";
-import { filesOf, refuseChangedFiles } from "./pinning.js";
+import { refuseChangedFiles } from "./pinning.js";
 import { confinementOf, escapeFrom, type Launch, launchOf, showStep } from "./scope.js";
 
 type Start = Extract<Effect, { type: "start" }>;

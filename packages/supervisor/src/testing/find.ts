@@ -26,6 +26,9 @@ const stemOf = (file: string) => file.slice(0, file.length - extname(file).lengt
 /** What a runbook's test file is called, if it were to have one. */
 export const testFileFor = (runbook: string): string => `${stemOf(runbook)}.test.yaml`;
 
+/** The test files that go with a runbook by their names. */
+export const testsBeside = (runbook: string): string[] => existing(`${stemOf(runbook)}.test`, TEST_EXTENSIONS);
+
 /** The runbooks that a test file's name could mean. */
 export function runbooksBeside(file: string): string[] {
   if (!TEST_SUFFIX.test(file)) return [];
@@ -40,7 +43,7 @@ export function findTests(reference: string): FoundTests {
   const [files, untested] = [new Set<string>(), [] as string[]];
   for (const file of found) {
     const isTest = TEST_SUFFIX.test(basename(file));
-    const tests = isTest ? [file] : existing(`${stemOf(file)}.test`, TEST_EXTENSIONS);
+    const tests = isTest ? [file] : testsBeside(file);
     if (tests.length === 0 && file === path && holdsTests(file)) tests.push(file);
     if (tests.length === 0) untested.push(file);
     for (const test of tests) files.add(test);

@@ -120,7 +120,12 @@ function runbookFileOf(file: TestFile): string {
   );
 }
 
-function suiteOf(file: TestFile, runbook: ValidRunbook, runbookFile: string, translation?: Translation): TestSuite {
+export function suiteOf(
+  file: TestFile,
+  runbook: ValidRunbook,
+  runbookFile: string,
+  translation?: Translation,
+): TestSuite {
   file.refuse([...faultsOf(file, runbook)]);
   const tests = file.data.tests.map(({ name }, index): RunbookTest => {
     const run = () => runTest(file, index, runbook);

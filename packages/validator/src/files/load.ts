@@ -36,8 +36,8 @@ export class FileValidator {
     this.#settings = options.settings ?? new SettingsLoader();
   }
 
-  /** A fault in the file is a diagnostic. A fault in the settings is thrown. */
-  validate(file: string): Validation {
+  /** A fault in the file is a diagnostic. A fault in the settings is thrown. `source` is read in the file's place. */
+  validate(file: string, source?: SourceFile): Validation {
     const settings = this.#settings.forFolders(dirname(file));
     const validator =
       this.#validators.get(settings) ??
@@ -50,7 +50,7 @@ export class FileValidator {
       });
     this.#validators.set(settings, validator);
     try {
-      return validator.validate(readSource(file));
+      return validator.validate(source ?? readSource(file));
     } catch (error) {
       if (!(error instanceof InvalidFileError) || !error.sources[0]) throw error;
       return { source: error.sources[0], diagnostics: [...error.diagnostics], fixed: () => undefined };

@@ -1,4 +1,9 @@
 read:
+  - rbk validate .
+  - rbk diff old.yaml new.yaml
+  - rbk versions
+  - rbk versions ops/runbook.yaml
+  - rbk versions digest ops
   - terraform -chdir=envs/prod plan -destroy -var-file prod.tfvars
   - terraform state list
   - terraform output -raw address
@@ -44,6 +49,11 @@ read:
   - consul watch -type=checks -state=critical
   - airflow dags list-runs
 write:
+  - rbk validate --fix .
+  - rbk test --junit out.xml
+  - rbk learn ops
+  - rbk export ops --skill
+  - rbk versions propose ops new.yaml
   - terraform plan -out=change.plan
   - terraform init -upgrade
   - terraform state mv a.b a.c
@@ -100,6 +110,14 @@ destructive:
   - nomad node drain -disable=false -self
   - temporal workflow reset -w one
 unknown:
+  - rbk approve 1234 --code X
+  - rbk record deploy
+  - rbk versions promote 0a1b2c3d --code X
+  - rbk versions restore ops
+  - rbk versions approve ops
+  - rbk versions reject 0a1b2c3d
+  - rbk versions $WHAT ops
+  - rbk versions --json promote 0a1b2c3d
   - terraform apply change.plan
   - pulumi up
   - ansible-playbook site.yml --check
