@@ -23,7 +23,7 @@ const isCollection = (value: unknown): value is object => typeof value === "obje
 const entriesOf = (value: object) => Object.entries(value).filter(([, item]) => item !== undefined);
 
 /** The text reads back as the same data, with its keys in the order given. */
-export function renderYaml(runbook: Runbook): string {
+export function renderYaml(runbook: Runbook | Record<string, unknown>): string {
   const sections = entriesOf(runbook).map(([key, value]) => (SECTIONS.has(key) ? "\n" : "") + entry(key, value, ""));
   return `${sections.join("\n")}\n`;
 }

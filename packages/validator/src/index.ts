@@ -4,6 +4,7 @@ export { lineIsLike } from "./asserts/operators.js";
 export { parsePath, select } from "./asserts/path.js";
 export { walkAssert } from "./asserts/walk.js";
 export { covers, isWithin, isWrite, programOf, WRITE, writePath } from "./capabilities.js";
+export type { SortedWords } from "./catalog/sort-words.js";
 export type { DataPath, Finding, Place } from "./diagnostic.js";
 export { type Diagnostic, InvalidFileError, type Location, summarize } from "./diagnostic.js";
 export {
@@ -48,7 +49,9 @@ export {
 } from "./library/index.js";
 export { relocate, tieToFolder } from "./library/relocate.js";
 export { LIMITS } from "./limits.js";
-export { clearOutputs, FORMATS, isMarkdownName, needsTranslation, pageOf } from "./markdown/on-demand.js";
+export type { SequencePart } from "./markdown/assemble/sequence.js";
+export type { StepData } from "./markdown/assemble/workshop.js";
+export { clearOutputs, FORMATS, isMarkdownName, loadAssembly, needsTranslation, pageOf } from "./markdown/on-demand.js";
 export type { Format, Neighbours, Note, Origin, OutlinePart } from "./markdown/outline.js";
 export { HISTORY_END, historyStart, OUTPUT_END, OUTPUT_START } from "./markdown/output-markers.js";
 export type { OutputBlock } from "./markdown/stored-output.js";
@@ -96,6 +99,7 @@ export { dataOf, rewriteText } from "./source/edit.js";
 export { SourceFile } from "./source/source-file.js";
 export { causeOf, errorCode, UsageError } from "./usage-error.js";
 export { type Resolver, type Validation, Validator, type ValidatorOptions, validateRunbook } from "./validator.js";
+export { isCredentialName, mentionsCredential } from "./values/credentials.js";
 export { formatDuration, parseDuration } from "./values/duration.js";
 export { fillPlaceholders, findPlaceholders, solePlaceholder } from "./values/placeholders.js";
 export { compileRegex, type Regex } from "./values/regex.js";
@@ -103,6 +107,7 @@ export {
   isNumeric,
   parseValue,
   type Scalar,
+  shapeOf,
   typeName,
   type Value,
   type ValueSpec,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, isAbsolute } from "node:path";
 import {
   analyzeCommand,
+  mentionsCredential,
   programOf,
   type Step,
   series,
@@ -28,10 +29,11 @@ const NEVER =
   /^(BASH_ENV|ENV|SHELLOPTS|BASHOPTS|BASH_FUNC_.*|CDPATH|GLOBIGNORE|POSIXLY_CORRECT|RBK_(VALUE_.*|SCRATCH|EXECUTION))$/;
 /** These belong to a login, so an old value would only be stale. */
 const OF_LOGIN = /(_SOCK|_PID|_TTY)$|^(XDG_RUNTIME_DIR|DBUS_.*|DISPLAY|TERM|TMPDIR)$/;
-const CREDENTIAL = /PASS(WORD|WD|PHRASE)?(_|$)|_PWD$|SECRET|TOKEN|CREDENTIAL|_AUTH$|(API|_)KEY(_|$)/i;
 
 export const isCredential = (name: string, value: string): boolean =>
-  CREDENTIAL.test(name) && !/^(true|false|yes|no|\d{0,3})$/i.test(value) && !(isAbsolute(value) && existsSync(value));
+  mentionsCredential(name) &&
+  !/^(true|false|yes|no|\d{0,3})$/i.test(value) &&
+  !(isAbsolute(value) && existsSync(value));
 
 const matching = (patterns: string[]) => (name: string) => patterns.some((pattern) => matchesPattern(pattern, name));
 
@@ -101,7 +103,7 @@ export class Environment {
 
   /** Puts back the targets that the run started with. A credential may have been renewed, so it is left as it is. */
   restore(pinned: Variables, { ignoreMissing = false } = {}): void {
-    const isCredentialIn = (variables: Variables, name: string) => variables[name] === MASK && CREDENTIAL.test(name);
+    const isCredentialIn = (variables: Variables, name: string) => variables[name] === MASK && mentionsCredential(name);
     const now = this.targets();
     for (const name of Object.keys(now))
       if (!Object.hasOwn(pinned, name) && !isCredentialIn(now, name)) this.#variables.delete(name);

@@ -52,6 +52,21 @@ export class Redactor {
     return spans.length > 0;
   }
 
+  /** Where the text has the shape of a credential, or matches a pattern. Known secrets do not count. */
+  shapesIn(text: string): Span[] {
+    const bytes = toByteString(text);
+    const spans: Span[] = [];
+    new ShapeScanner(this.#patterns).scan(bytes, 0, true, spans);
+    if (bytes === text || spans.length === 0) return spans;
+    const offsets: number[] = [];
+    let offset = 0;
+    for (const character of text) {
+      for (let count = Buffer.byteLength(character); count > 0; count--) offsets.push(offset);
+      offset += character.length;
+    }
+    return spans.map(([start, end]) => [offsets[start] ?? offset, offsets[end] ?? offset]);
+  }
+
   /** With `dropsColours`, a shape too is found even if colour codes split it. */
   stream({ dropsColours = false } = {}): RedactingStream {
     const colours = dropsColours ? new ColourFilter() : undefined;

@@ -5,6 +5,7 @@ import * as translator from "./translate.js";
 
 export const loadTranslator = () => translator;
 
+export const loadAssembly = () => loadTranslator().assembly;
 export const pageOf = (source: SourceFile) => loadTranslator().pageOf(source);
 export const clearOutputs = (source: SourceFile) => loadTranslator().clearOutputs(source);
 

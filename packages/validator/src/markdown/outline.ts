@@ -47,6 +47,8 @@ export interface CommandPart extends Part {
   env?: Record<string, string>;
   /** From the runbook's folder. */
   cwd?: string;
+  /** It is known to start in `cwd`, whatever `cd` came before. */
+  ignoresMoves?: boolean;
   timeoutMs?: number;
   /** The page says so. It raises the risk, whatever rbk makes of the command. */
   destructive?: boolean;

@@ -6,6 +6,7 @@ import type { Surroundings, Translation } from "./translation.js";
 import { withoutOutputs } from "./without-outputs.js";
 
 export { rememberedAnalyses } from "./analyses.js";
+export * as assembly from "./assemble/kit.js";
 export { diagnose, HIDDEN_WARNINGS } from "./diagnose.js";
 export { pageOf } from "./page.js";
 export { clearOutputs } from "./stored-output.js";

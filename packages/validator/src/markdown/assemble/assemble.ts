@@ -126,7 +126,7 @@ function writeSteps(shop: Workshop, runbook: string, parts: Map<string, OutlineP
 }
 
 /** What the steps need, each as narrow as is known, without those that another covers. */
-function capabilitiesOf(steps: StepData[], { file }: SourceFile, shop: Workshop): string[] {
+export function capabilitiesOf(steps: StepData[], { file }: SourceFile, shop: Workshop): string[] {
   const needsOf = (step: StepData): string[] => {
     const {
       run,

@@ -55,8 +55,8 @@ export class UniqueNames {
   }
 }
 
-export function stepIds(): (...candidates: (string | undefined)[]) => string {
-  const names = new UniqueNames("-", RESERVED);
+export function stepIds(taken: Iterable<string> = []): (...candidates: (string | undefined)[]) => string {
+  const names = new UniqueNames("-", [...RESERVED, ...taken]);
   return (...candidates) => {
     const id = candidates.map((text) => slug(text ?? "")).find(Boolean) ?? "step";
     return names.take(RESERVED.includes(id) ? `${id}-step` : id);

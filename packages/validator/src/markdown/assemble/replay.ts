@@ -45,6 +45,10 @@ export class Replay {
     return this.#from(cwd).some(isMove);
   }
 
+  forgetMoves(): void {
+    this.#commands = this.#commands.filter((command) => !isMove(command));
+  }
+
   move(to: Piece[], cwd: string | undefined, order: number): void {
     const [first] = to;
     const isAbsolute =

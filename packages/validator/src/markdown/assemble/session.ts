@@ -1,10 +1,10 @@
 // Each step has a shell of its own. This keeps what the page's one shell would hold, and hands it to each block.
 import { globMatches } from "../../catalog/patterns.js";
+import { isCredentialName } from "../../values/credentials.js";
 import type { CommandPart, Origin } from "../outline.js";
 import type { Carrier } from "./carrier.js";
 import { type Line, Replay } from "./replay.js";
 import type { Change, Script } from "./script.js";
-import { isCredentialName } from "./values.js";
 import { type Piece, shellWord, templateOf, wordsIn } from "./words.js";
 import type { Workshop } from "./workshop.js";
 
@@ -103,6 +103,7 @@ export class Session {
 
   /** `script` is absent for another shell. `wanted` has the patterns of the variables that the block's programs read. */
   handover(part: CommandPart, script: Script | undefined, wanted: readonly string[] = []): Handover {
+    if (part.ignoresMoves) this.#replay.forgetMoves();
     const mentioned = wordsIn(script?.text ?? part.run);
     const result: Handover = { prelude: [], env: {}, shown: [], obstacle: part.isolated ? undefined : this.#obstacle };
     const lines: Line[] = [];

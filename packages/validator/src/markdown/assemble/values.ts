@@ -16,16 +16,6 @@ const SECRET_TYPES: Type[] = [
   { type: "integer", pattern: "\\d+" },
 ];
 
-const CREDENTIAL =
-  /pass(word|wd|phrase)|(^|_)(pass|pwd?|auth)$|secret|token|credential|(api|access|private|license)_?key/i;
-const DESCRIBES = /_(names?|file|path|dir|ids?|arn|ref|type|count|ttl|url|namespace|ns)(_|$)/i;
-
-export function isCredentialName(name: string): boolean {
-  const words = name.replaceAll("-", "_").replace(/([a-z])([A-Z])/g, "$1_$2");
-  const at = words.search(CREDENTIAL);
-  return at >= 0 && !DESCRIBES.test(words.slice(at)) && name !== "PWD";
-}
-
 export class Value {
   /** Widest first. The first is the one that it has. */
   #types: Type[];

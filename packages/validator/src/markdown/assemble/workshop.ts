@@ -9,21 +9,25 @@ import { Values } from "./values.js";
 export type StepData = { id: string; kind: string } & Record<string, unknown>;
 
 /** The opening of a placeholder, or of what the validator would take for a misspelt one. */
-const OPENING = /\{\{(?=\s*\.?(?:inputs?|steps?)\.)(?:inputs\.([\w-]+)\}\})?/g;
+export const OPENING = /\{\{(?=\s*\.?(?:inputs?|steps?)\.)(?:((?:inputs|steps\.[\w-]+)\.([\w-]+))\}\})?/g;
 const MOST_NARROWINGS = 200;
 
 /** What every part of one page's assembly shares. */
 export class Workshop {
   readonly values = new Values();
   readonly notes: Note[];
-  readonly nextId = stepIds();
+  readonly nextId: ReturnType<typeof stepIds>;
+  /** The refs of the values that the text may hold besides the page's inputs. */
+  readonly given = new Set<string>();
 
   readonly #said = new Set<string>();
 
   constructor(
     readonly outline: Outline,
     readonly surroundings: Surroundings,
+    takenIds: Iterable<string> = [],
   ) {
+    this.nextId = stepIds(takenIds);
     this.notes = [...outline.notes];
   }
 
@@ -39,8 +43,8 @@ export class Workshop {
   prose(text: string): string;
   prose(text: string | undefined): string | undefined;
   prose(text: string | undefined): string | undefined {
-    const shown = text?.replace(OPENING, (match, name?: string) => {
-      const value = name === undefined ? undefined : this.values.get(`inputs.${name}`);
+    const shown = text?.replace(OPENING, (match, ref = "", name = "") => {
+      const value = this.#mayHold(ref) ? this.values.get(ref) : undefined;
       return !value ? `{ ${match.slice(1)}` : value.isSecret ? `<${name}>` : match;
     });
     return shown?.trim() ? shown : undefined;
@@ -48,7 +52,11 @@ export class Workshop {
 
   /** Whether the text has something of another tool's, such as a CI expression, that rbk would try to fill in. */
   hasLookalike(text: string): boolean {
-    return [...text.matchAll(OPENING)].some(([, name]) => !this.values.inputs.has(name ?? ""));
+    return [...text.matchAll(OPENING)].some(([, ref = ""]) => !this.#mayHold(ref));
+  }
+
+  #mayHold(ref: string): boolean {
+    return this.given.has(ref) || (ref.startsWith("inputs.") && this.values.inputs.has(ref.slice("inputs.".length)));
   }
 
   holdsSecret(text: string): boolean {

@@ -1,0 +1,201 @@
+// Where a command line holds a secret. The Redactor knows shapes in any text; this adds what only the words can tell.
+import type { Redactor } from "rbk/supervisor";
+import { isCredentialName } from "rbk/validator";
+import { type Line, type Literal, readLine, type SimpleCommand, UNKNOWN, unwrapped } from "./literals.js";
+
+export interface FoundSecret {
+  value: string;
+  /** What to call it. */
+  name: string;
+  /** The variable that held it. */
+  variable?: string;
+  /** Where it starts in the line. */
+  start: number;
+}
+
+/** Matched against a command's words, joined by spaces. The group is the secret. */
+const ARGUMENTS = [
+  /\b(?:mongo\w*|sshpass|(?:skopeo|oras|nerdctl|crane|argocd|vault|helm registry) login|cqlsh|cypher-shell|rabbitmqadmin|couchbase-cli|7za?)\b.*? -p ?(\S+)/d,
+  /\b(?:sqlcmd|bcp|ipmitool|zip|unzip|mosquitto_\w+)\b.*? -P ?(\S+)/d,
+  /\bldap\w+\b.*? -w ?(\S+)/d,
+  /\b(?:valkey|keydb)-cli\b.*? -a (\S+)/d,
+  /\bsnmp\w+\b.*? -[cAX] ?(\S+)/d,
+  /\b(?:redis|valkey|keydb)-cli\b.*? (?:auth(?: \S+(?= \S))?|requirepass|masterauth) (\S+)/di,
+  /\b(?:redis|valkey|keydb)-cli\b.* setuser .*? >(\S+)/di,
+  /\b(?:https?|xh|etcdctl)\b.*? (?:-a|--auth|--user)[ =][^\s:]*:(\S+)/d,
+  /\b(?:smbclient|rpcclient)\b.*? -U ?[^\s%]*%(\S+)/d,
+  /\b(?:sqlplus|expdp|impdp|rman)\b.*? \w+\/([^\s@]+)/d,
+  / -pass(?:in|out|word)? pass:(\S+)/d,
+  /\bopenssl\b.*? -[kK] (\S+)/d,
+  /\bhtpasswd\b.* -\w*b.* (\S+)$/d,
+  /\b(?:mysql|mariadb-)admin\b.* password (\S+)/d,
+  /\brabbitmqctl\b.* (?:add_user|change_password|authenticate_user) \S+ (\S+)/d,
+  /\b(?:vault|bao) (?:login|operator unseal|unwrap|token (?:lookup|revoke|renew))(?: -\S+)* ([^\s-][^\s=]*=*)$/d,
+  /\b(?:put-parameter|keyvault secret set)\b.*? --value[ =](\S+)/d,
+  /\bgh secret set\b.*? (?:-b|--body)[ =](\S+)/d,
+  /\bcurl\b.*? (?:-b|--cookie)[ =](\S+=\S+)/d,
+];
+/** In these, every `key=value` is a secret. */
+const PAIRS: [command: RegExp, word: RegExp][] = [
+  [/\bcreate secret\b/, /^(?:--from-literal=|(?!-))[\w.-]+=(.+)$/ds],
+  [/\b(?:vault|bao) kv (?:put|patch)\b|\bsecrets set\b/, /^\w[\w.-]*=(.+)$/ds],
+];
+/** What is piped to one of these is a secret. */
+const READS_SECRET =
+  /--(?:password|passphrase|token)-(?:stdin|fd)|--with-token|\bchpasswd\b|\bpasswd\b|\bsudo -\w*S|\bsecrets? (?:create|set|versions add)\b|\blogin\b|\bkinit\b|\bcryptsetup\b|\bvault\b.*[= ]-$|^base64\b|\bstdin\b.*pass|pass.*\bstdin\b/i;
+const SECRET_FILE = /passw|secret|token|credential|pgpass|netrc|\.key$/i;
+/** It says where a secret is, or that there is none. */
+const REFERENCE =
+  /^(?:-|true|false|yes|no|stdin|@.*|(?:file|env|fd):.*|(?:~|\.\.?)\/[\w./-]*|\/(?:etc|home|root|run|var|tmp|opt|srv|dev|usr|mnt|Users)\/[\w./-]*)$/;
+const SCHEME = /^(?:bearer|basic|token|apikey) +/i;
+const DEEPEST = 3;
+
+export function findSecrets(
+  command: string,
+  redactor: Redactor,
+  line: Line = readLine(command),
+  depth = 0,
+): FoundSecret[] {
+  const found: FoundSecret[] = [];
+  const take = (word: Literal, from: number, to: number, before = "", program = "") => {
+    const start = from + (SCHEME.exec(word.text.slice(from, to))?.[0].length ?? 0);
+    const whole = word.text.slice(start, to);
+    if (
+      REFERENCE.test(whole) ||
+      (SCHEME.exec(`${whole} `)?.[0].trim() === whole && /:\s*$/.test(before)) ||
+      word.text.startsWith("--from-file")
+    )
+      return;
+    const naming = nameAfter(`${before} ${word.text.slice(Math.max(0, start - 100), start)}`, program);
+    for (const { 0: value, index } of whole.matchAll(/[^\0]+/g))
+      if (value === whole || /^[^/]*[A-Za-z\d]/.test(value))
+        found.push({ value, ...naming, start: word.places[start + index]?.start ?? -1 });
+  };
+
+  for (const simple of line.commands) inCommand(simple, redactor, take);
+  for (const word of line.literals) {
+    const { text } = word;
+    const assigned = /^([A-Za-z_]\w*)=(?=.)/s.exec(text);
+    if (assigned && isCredentialName(assigned[1] as string) && !/^\d{0,3}$/.test(text.slice(assigned[0].length)))
+      take(word, assigned[0].length, text.length);
+    for (const [start, end] of redactor.shapesIn(text.replaceAll(UNKNOWN, "X"))) take(word, start, end);
+    for (const match of text.matchAll(/^[\w-]*(?:auth|-key|session)[\w-]*: +(\S.*)$/dgi)) take(word, ...groupOf(match));
+    // It may be a script for another shell.
+    if (depth === DEEPEST || !/\s/.test(text)) continue;
+    const script = text.replaceAll(UNKNOWN, "\x01");
+    for (const inner of findSecrets(script, redactor, readLine(script), depth + 1))
+      if (!inner.value.includes("\x01")) found.push({ ...inner, start: word.places[inner.start]?.start ?? -1 });
+  }
+  if (depth > 0) return found;
+
+  // Comments, and what does not parse.
+  const inWords = new Set(line.literals.flatMap(({ places }) => places.map(({ start }) => start)));
+  for (const [start, end] of redactor.shapesIn(command)) {
+    const isRead = inWords.has(start) || inWords.has(end - 1) || inWords.has(end - 2);
+    if (line.isBroken || !isRead)
+      found.push({
+        value: command.slice(start, end),
+        ...nameAfter(command.slice(Math.max(0, start - 100), start), ""),
+        start,
+      });
+  }
+  return found;
+}
+
+const groupOf = (match: RegExpMatchArray) => match.indices?.[1] as [number, number];
+
+type Take = (word: Literal, from: number, to: number, before?: string, program?: string) => void;
+
+function inCommand(simple: SimpleCommand, redactor: Redactor, take: Take): void {
+  const { words, inputs, files, feeds } = simple;
+  const { program, args } = unwrapped(simple);
+  const flat = flatten(words);
+  const starts: number[] = [];
+  for (const [index] of words.entries())
+    starts.push(index === 0 ? 0 : (starts[index - 1] as number) + (words[index - 1] as Literal).text.length + 1);
+  const takeFlat = ([start, end]: [number, number]) => {
+    const index = starts.findLastIndex((each) => each <= start);
+    const [word, offset] = [words[index] as Literal, starts[index] as number];
+    const before = words[index - 1]?.text ?? "";
+    // Within a word that has spaces or quotes, the word's own text tells more.
+    if (start > offset && /[\s"']/.test(word.text.slice(0, start - offset))) return;
+    if (/^\s/.test(word.text.slice(start - offset)) || (!/^(?:echo|printf)$/.test(program) && /[:=]$/.test(before)))
+      return;
+    if (start === offset && /^--\w/.test(word.text)) return;
+    take(word, start - offset, Math.min(end - offset, word.text.length), start === offset ? before : "", program);
+  };
+  for (const span of redactor.shapesIn(flat)) takeFlat(span);
+  for (const pattern of ARGUMENTS) {
+    const match = pattern.exec(flat.slice(0, 2000));
+    if (match) takeFlat([groupOf(match)[0], groupOf(match)[1] === 2000 ? flat.length : groupOf(match)[1]]);
+  }
+  for (const [command, pair] of PAIRS)
+    for (const word of command.test(flat) ? args : []) {
+      const match = pair.exec(word.text);
+      if (match) take(word, ...groupOf(match));
+    }
+  // `aws configure set aws_secret_access_key x`, `npm config set _authToken x`
+  const [key, value] = args.slice(-2);
+  if (
+    key &&
+    value &&
+    / (?:config|configure|set) /.test(flat) &&
+    !/^-|=|^secrets?$/.test(key.text) &&
+    !value.text.startsWith("-")
+  )
+    if (isCredentialName(key.text.replace(/\W/g, "_"))) take(value, 0, value.text.length, `${key.text}=`);
+
+  const goesToSecretFile = [...files, ...(feeds && unwrapped(feeds).program === "tee" ? feeds.words : [])].some(
+    ({ text }) => SECRET_FILE.test(text),
+  );
+  const isPassedOn = goesToSecretFile || (feeds !== undefined && READS_SECRET.test(flatten(feeds.words)));
+  const printed =
+    program === "echo" ? args : program === "printf" ? args.filter(({ text }) => !text.includes("%s")) : [];
+  const given = [
+    ...(isPassedOn ? [...printed.filter(({ text }) => !/^-[neE]+$/.test(text)), ...inputs] : []),
+    ...(READS_SECRET.test(flat) ? inputs : []),
+  ];
+  for (const word of given) {
+    const reader = feeds ? unwrapped(feeds).program : program;
+    for (const { 0: row, index } of word.text.matchAll(/[^\n]+/g)) {
+      // The last field of `user:password`, or of a line of .pgpass.
+      const fields = reader === "chpasswd" ? /^[^:]*:/ : /^(?:[^:\s]+:){4}/;
+      const isProse = word.text.trimEnd().includes("\n") && /[=:] |^\W/.test(row);
+      if (!isProse) take(word, index + (fields.exec(row)?.[0].length ?? 0), index + row.length, "", reader);
+    }
+  }
+}
+
+/** The words on one line, each as long as it was and with nothing in it that would end it. */
+const flatten = (words: Literal[]) => words.map(({ text }) => text.replace(/[\0- "'\\]/g, "X")).join(" ");
+
+/** A name from the key or the option that stands before a secret. */
+export function nameAfter(before: string, program: string): { name: string; variable?: string } {
+  if (/authorization["']?: *(\w+ +)?$/i.test(before))
+    return { name: /basic +$/i.test(before) ? "credentials" : "token" };
+  if (/:\/\/[^/]*$/.test(before)) return { name: "password" };
+  const [, key = "", joint = ""] = /([A-Za-z][\w.-]*)(\\?["']?\s*[=:]?\s*\\?["']?)$/.exec(before) ?? [];
+  if (/^[A-Z][A-Z\d_]+$/.test(key) && joint.startsWith("=")) return { name: key, variable: key };
+  const isKey = isCredentialName(key.replaceAll(".", "_")) || (key.length > 2 && joint.startsWith("="));
+  const owner = /^[a-z]+/.exec(program)?.[0];
+  if (!isKey) return { name: owner ? `${owner}_password` : "secret" };
+  return { name: owner && /^(password|token|pass)$/.test(key) && owner !== "echo" ? `${owner}_${key}` : key };
+}
+
+/** Whether what a command prints is likely to be secrets, whatever their shape. */
+export function printsSecrets({ commands }: Line, lifted: string): boolean {
+  if (/\b(?:echo|printf)\b[^|;&]*\$\{?\w*(?:PASS|SECRET|TOKEN|KEY)/i.test(lifted)) return true;
+  return commands.some((simple) => {
+    const { program, args } = unwrapped(simple);
+    const text = [
+      program,
+      ...args.map((word) => word.text).filter((word) => !/^--?[\w-]*(pass|token|secret)|[\0]/i.test(word)),
+    ].join(" ");
+    return /^(?:cat|head|tail|printenv|kubectl|oc|aws|az|gcloud|gh|op|jq|yq|grep|docker)$/.test(program)
+      ? /passw|secret|token|credential|pgpass|netrc|\.key\b|api.?key|with-decryption/i.test(text) &&
+          !/ (?:create|delete|apply|describe|login|patch|annotate|label) /.test(text)
+      : /^(?:openssl rand|pwgen|mkpasswd|pass |gopass |sops |op read|(?:vault|bao) (?:kv get|read|print|login|token create|operator init)|base64 (?:-d|--decode)|gpg .*(?:-d|--decrypt))/.test(
+          text,
+        );
+  });
+}

@@ -1,0 +1,145 @@
+// Work as it was done. It is held unmasked in memory, and leaves only with its secrets lifted out.
+import { stripVTControlCharacters } from "node:util";
+import { UsageError } from "rbk/validator";
+import { type SecretOptions, Secrets, type StoredSecret } from "./draft/secrets.js";
+
+export interface RecordedCommand {
+  command: string;
+  /** The absolute folder in which it started. */
+  cwd: string;
+  exitCode: number | undefined;
+  /** From a terminal, all output. */
+  stdout: string;
+  stderr: string;
+  durationMs?: number;
+  isOutputKnown: boolean;
+  isOutputCut?: boolean;
+  /** It asked for something that was typed with echo off, so it needs a terminal. */
+  wasPrompted?: boolean;
+  /** It had a shell of its own, as an agent's commands do: no variable came from an earlier one. */
+  hasOwnShell?: boolean;
+}
+
+/** What an agent did with a tool that is no shell. */
+export interface RecordedToolCall {
+  /** `read`, `write`, `delete`, or the harness's own name for any other tool. */
+  tool: string;
+  cwd: string;
+  paths?: string[];
+  url?: string;
+  /** What it wrote, or the tool's other arguments. */
+  content?: string;
+  failed?: boolean;
+}
+
+export type RecordedEntry = RecordedCommand | RecordedToolCall;
+
+export const isCommand = (entry: RecordedEntry): entry is RecordedCommand => "command" in entry;
+
+/** Plain JSON with no secret in it. In a command, a secret's name stands between two NULs. */
+export interface StoredRecording {
+  version: 1;
+  salt: string;
+  secrets: StoredSecret[];
+  entries: RecordedEntry[];
+}
+
+/** Of each output, and of a tool's content, in characters. */
+const MOST_KEPT = 16 * 1024;
+
+/** Cut at the end of a line or a word, so that no part of a secret is left that could not be recognised. */
+export function headOf(text: string, most: number): string {
+  if (text.length <= most) return text;
+  const head = text.slice(0, most);
+  return head.slice(0, head.lastIndexOf("\n") + 1 || head.lastIndexOf(" ") + 1);
+}
+
+const plain = (output: string) => stripVTControlCharacters(output).replace(/\r+\n/g, "\n").replaceAll("\0", "");
+
+export class Recording {
+  readonly #secrets: Secrets;
+  readonly #entries: RecordedEntry[];
+
+  constructor(options: SecretOptions = {}, stored?: StoredRecording) {
+    this.#secrets = new Secrets(options, stored);
+    this.#entries = [...(stored?.entries ?? [])];
+  }
+
+  /** Goes on from what `toStored` gave. */
+  static fromStored(stored: unknown, options: SecretOptions = {}): Recording {
+    if (!isStored(stored)) throw new UsageError("the recording is damaged, or was made by a later release of rbk");
+    return new Recording(options, stored);
+  }
+
+  get size(): number {
+    return this.#entries.length;
+  }
+
+  /** A secret that nothing else gives away, such as text that was typed with echo off. */
+  addSecret(value: string): void {
+    this.#secrets.add(value, "password");
+  }
+
+  add(entry: RecordedEntry): void {
+    const secrets = this.#secrets;
+    if (!isCommand(entry)) {
+      const { tool, cwd, paths, url, content, failed } = entry;
+      for (const text of [url, content]) secrets.learnFromText(text ?? "");
+      const head = content && headOf(content, MOST_KEPT);
+      this.#entries.push({ tool, cwd, paths, url, content: head === content ? content : `${head}…`, failed });
+      return;
+    }
+    const { cwd, exitCode, durationMs, wasPrompted, hasOwnShell } = entry;
+    const [stdout, stderr] = [plain(entry.stdout), plain(entry.stderr)];
+    const { command, printsSecrets } = secrets.learnFromCommand(entry.command.replaceAll("\0", ""), stdout);
+    for (const output of [stdout, stderr]) secrets.learnFromText(output);
+    const kept = (output: string) => (printsSecrets ? "" : headOf(output, MOST_KEPT));
+    this.#entries.push({
+      command,
+      cwd,
+      exitCode,
+      stdout: kept(stdout),
+      stderr: kept(stderr),
+      durationMs,
+      isOutputKnown: entry.isOutputKnown && !printsSecrets,
+      isOutputCut: entry.isOutputCut || Math.max(stdout.length, stderr.length) > MOST_KEPT || undefined,
+      wasPrompted,
+      hasOwnShell,
+    });
+  }
+
+  /** The only form that may be written. Replace an earlier one whole: it may hold what has since turned out to be a secret. */
+  toStored(): StoredRecording {
+    const secrets = this.#secrets;
+    const mask = (text: string) => secrets.mask(text);
+    const entries = this.#entries.map((entry): RecordedEntry => {
+      const cwd = secrets.maskKnown(entry.cwd);
+      if (isCommand(entry))
+        return {
+          ...entry,
+          cwd,
+          command: secrets.lift(entry.command),
+          stdout: mask(entry.stdout),
+          stderr: mask(entry.stderr),
+        };
+      const { tool, paths, url, content, failed } = entry;
+      return { tool, cwd, paths: paths?.map(mask), url: url && mask(url), content: content && mask(content), failed };
+    });
+    return { version: 1, ...secrets.toStored(), entries };
+  }
+}
+
+function isStored(data: unknown): data is StoredRecording {
+  const { version, salt, secrets, entries } = (data ?? {}) as Partial<StoredRecording>;
+  const areTexts = (...values: unknown[]) => values.every((value) => typeof value === "string");
+  const isEntry = (entry: Partial<RecordedCommand & RecordedToolCall> | null) =>
+    areTexts(entry?.cwd) && (areTexts(entry?.command, entry?.stdout, entry?.stderr) || areTexts(entry?.tool));
+  return (
+    version === 1 &&
+    areTexts(salt) &&
+    Array.isArray(secrets) &&
+    secrets.every((secret) => areTexts(secret?.name, secret?.env)) &&
+    Array.isArray(entries) &&
+    entries.every(isEntry)
+  );
+}
