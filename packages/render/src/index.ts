@@ -10,6 +10,7 @@ export { excerptOf } from "./output/excerpt.js";
 export { type StepOutput, withOutputs } from "./output/write.js";
 export * from "./pseudonyms/index.js";
 export * from "./report/index.js";
+export { renderSkill, type Skill } from "./skill/index.js";
 export { renderSvg, type SvgOptions } from "./svg/draw.js";
 export { graphStylesheet } from "./svg/style.js";
 export { renderYaml } from "./yaml.js";

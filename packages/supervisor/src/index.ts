@@ -9,6 +9,7 @@ export { type Held, MASK, shownValues } from "./core/held.js";
 export type { State } from "./core/state.js";
 export { begin, type Transition, transition } from "./core/transition.js";
 export * from "./description.js";
+export { interpreted } from "./executor/launch.js";
 export { ProcessExecutor, type ProcessExecutorOptions } from "./executor/process-executor.js";
 export type * from "./executor/types.js";
 export { MissingInputsError, readValue } from "./inputs.js";

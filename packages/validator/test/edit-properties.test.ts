@@ -17,7 +17,7 @@ const STD = readdirSync("std")
 /** Each key of a step gets a comment that names it, so that a test knows which comments an edit may take. */
 function commented(text: string): string {
   let id: string | undefined;
-  return text.replace(/^ {2}- id: (.*)$|^ {4}(\w+):(.*)$|^\w.*$/gm, (line, step, key, rest) => {
+  return text.replace(/^ {2}- id: (.*)$|^ {4}(\w+):(.*)$|^(?:\w| {2}- ).*$/gm, (line, step, key, rest) => {
     if (!step && !key) id = undefined;
     id = step ?? id;
     if (step) return `  # about\t${id}/\n${line}  `;
@@ -119,7 +119,7 @@ function sections(text: string): Map<string, string> {
   return found;
 }
 
-const runs = { seed: Number(process.env.SEED ?? 8), numRuns: Number(process.env.RUNS ?? 60) };
+const runs = { seed: 8, numRuns: 60 };
 
 test.each(Object.entries(STYLES))("random edits of std/, %s", (style, restyle) => {
   fc.assert(
@@ -142,7 +142,7 @@ test.each(Object.entries(STYLES))("random edits of std/, %s", (style, restyle) =
       if (/JSON|flow|anchors/.test(style)) return;
       const now = sections(after);
       for (const [name, lines] of sections(before))
-        if (!touched.has(name) && name !== "shared" && !/[:-] \*\w/.test(lines)) expect(now.get(name)).toBe(lines);
+        if (!touched.has(name) && name !== "shared" && !/[:-] \[?\*\w/.test(lines)) expect(now.get(name)).toBe(lines);
     }),
     runs,
   );

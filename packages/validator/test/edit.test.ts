@@ -11,6 +11,7 @@ const EDITS: [string, string, string][] = [
   ["a number stays bare", "default: 10\nretry: 3\n", "default: 20\nretry: 4\n"],
   ["one line of a script", "run: | # why\n     a\n\n     b\n\nc: d\n", "run: | # why\n     a\n\n     c\n\nc: d\n"],
   ["one line of a paragraph", "a: >-\n  one two\n  three\n  four\n", "a: >-\n  one two\n  tree\n  four\n"],
+  ["one of two paragraphs", "a: >\n  one\n  two\n\n  three\n", "a: >\n  one\n  two\n\n  four\n"],
   ["a line becomes a script", "run: a # why\n# next\nb: c\n", "run: |- # why\n  a\n  b\n# next\nb: c\n"],
   ["a text becomes a mapping", "on_fail: abort # why\n", "on_fail: { retry: 3 } # why\n"],
   ["a mapping becomes a text", "on_fail: # why\n  retry: 3\nb: c\n", "on_fail: abort # why\nb: c\n"],

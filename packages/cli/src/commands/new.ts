@@ -3,8 +3,6 @@ import { dirname, join, resolve } from "node:path";
 import { renderYaml } from "rbk/render";
 import {
   type Copy,
-  causeOf,
-  errorCode,
   InvalidFileError,
   nameOf,
   openLibrary,
@@ -20,13 +18,11 @@ import {
 } from "rbk/validator";
 import { formatPretty } from "../diagnostics/pretty.js";
 import { formatNotes, placed } from "../import/report.js";
+import { type Files, writeNewFolder } from "../new-folder.js";
 import { resolveRunbook } from "../resolve.js";
 import { RUNBOOK_SCHEMA, TEST_SCHEMA, withSchema } from "../schema-line.js";
 import { styleFor } from "../style.js";
 import { runbookTemplate, TEST_TEMPLATE } from "../templates.js";
-
-/** By path in the new folder: its text, or the file to copy. */
-type Files = Map<string, { text?: string; from?: string }>;
 
 const ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const TEST_ENDINGS = [".test.yaml", ".test.yml", ".test.json"];
@@ -49,7 +45,7 @@ export async function create(id: string, flags: { from?: string; dir: string }):
   if (namesake) throw new UsageError(`${namesake.name} already has the id ${quote(id)}; choose another`);
 
   const files: Files = flags.from === undefined ? template(id, folder) : await copyOf(flags.from, id, folder);
-  write(folder, name, files);
+  writeNewFolder(folder, name, files, "choose another id");
   process.stdout.write([...files.keys()].map((path) => `Created ${printable(join(name, path))}\n`).join(""));
 
   const { runbook, diagnostics, source } = validateFile(name);
@@ -100,28 +96,3 @@ async function planFor(name: string, id: string, folder: string): Promise<Copy> 
 }
 
 const stemOf = (file: string) => file.replace(/\.(ya?ml|json|md)$/, "");
-
-/** The folder must be new, so nothing is overwritten, and what is removed after a fault is only what was written. */
-function write(folder: string, name: string, files: Files): void {
-  try {
-    fs.mkdirSync(dirname(folder), { recursive: true });
-    fs.mkdirSync(folder);
-  } catch (error) {
-    const exists = errorCode(error) === "EEXIST" && (error as { path?: string }).path === folder;
-    throw new UsageError(
-      exists ? `${name} already exists; choose another id` : `cannot create ${name}: ${causeOf(error)}`,
-    );
-  }
-  try {
-    for (const [path, { text, from }] of files) {
-      const file = join(folder, path);
-      fs.mkdirSync(dirname(file), { recursive: true });
-      if (text !== undefined) fs.writeFileSync(file, text);
-      // An installed package may be read-only, and the copy is there to be edited.
-      else fs.writeFileSync(file, fs.readFileSync(from as string), { mode: fs.statSync(from as string).mode | 0o200 });
-    }
-  } catch (error) {
-    fs.rmSync(folder, { recursive: true, force: true });
-    throw new UsageError(`cannot create ${name}: ${causeOf(error)}`);
-  }
-}

@@ -9,10 +9,10 @@ export interface MarkdownOptions {
   note?: string;
 }
 
-const bullets = (items: string[]) => items.map((item) => `- ${item}`).join("\n");
+export const bullets = (items: string[]) => items.map((item) => `- ${item}`).join("\n");
 const strong = (risk: string) => (risk === "destructive" ? `**${risk}**` : risk);
 
-function section(heading: string, ...blocks: (string | undefined)[]): string[] {
+export function section(heading: string, ...blocks: (string | undefined)[]): string[] {
   const present = blocks.filter((block): block is string => Boolean(block));
   return present.length > 0 ? [`## ${heading}`, ...present] : [];
 }

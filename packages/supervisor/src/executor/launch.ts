@@ -66,10 +66,16 @@ export function prepareLaunch(execution: Execution): Launch & { cleanUp(): void 
 
   const program = findProgram(shell, { cwd, path: execution.env.PATH });
   if (program === undefined) throw new Error(`the shell "${shell}" was not found; install it or add it to PATH`);
-  const interpreter = INTERPRETERS.get(basename(shell).replace(/[\d.]+$/, "")) ?? { extension: "", flags: [] };
-  const { file, cleanUp } = writeScript(execution, interpreter.extension, interpreter.wrap?.(script) ?? script);
-  const flags = [...(execution.interactive ? [] : (interpreter.unattendedFlags ?? [])), ...interpreter.flags];
+  const { extension, text, flags } = interpreted(shell, script, execution.interactive);
+  const { file, cleanUp } = writeScript(execution, extension, text);
   return { argv: throughBash(mark, [program, ...flags, file]), env, cleanUp };
+}
+
+/** The file that a shell other than bash is given, and the flags before it. */
+export function interpreted(shell: string, script: string, interactive: boolean | undefined) {
+  const interpreter = INTERPRETERS.get(basename(shell).replace(/[\d.]+$/, "")) ?? { extension: "", flags: [] };
+  const flags = [...(interactive ? [] : (interpreter.unattendedFlags ?? [])), ...interpreter.flags];
+  return { extension: interpreter.extension, text: interpreter.wrap?.(script) ?? script, flags };
 }
 
 /** Runs `commands` in a bash that then becomes the program. `-p` keeps it from acting on BASH_ENV and the like. */

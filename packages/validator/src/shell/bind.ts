@@ -24,15 +24,21 @@ export interface BoundCommand {
 }
 
 /** Prepares a script in which `analyzeCommand` found no fault. */
-export function bindCommand(script: string, lookUp: (ref: string) => string | readonly string[]): BoundCommand {
+export function bindCommand(
+  script: string,
+  lookUp: (ref: string) => string | readonly string[],
+  /** For a person to read: with the variables, but without the shell's options and the care of pipelines. */
+  { isBare = false } = {},
+): BoundCommand {
+  const prelude = isBare ? "" : PRELUDE;
   const env: Record<string, string> = {};
-  if (!script.includes("{{") && !script.includes("|")) return { script: PRELUDE + script, env };
+  if (!script.includes("{{") && !script.includes("|")) return { script: prelude + script, env };
   const names = new Map<string, string>();
   const pipelines = new Pipelines(script);
   const body = rewrite(script, {
     lookUp,
     expandsDocuments: true,
-    pipeline: (found, source) => pipelines.edits(found, source),
+    pipeline: (found, source) => (isBare ? [] : pipelines.edits(found, source)),
     write({ ref, item, text, quoting }) {
       const key = `${ref} ${item}`;
       const name = names.get(key) ?? `RBK_VALUE_${names.size + 1}`;
@@ -41,5 +47,5 @@ export function bindCommand(script: string, lookUp: (ref: string) => string | re
       return AROUND[quoting].join(`\${${name}}`);
     },
   });
-  return { script: PRELUDE + pipelines.prelude + body, env };
+  return { script: prelude + pipelines.prelude + body, env };
 }

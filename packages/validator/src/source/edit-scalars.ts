@@ -42,8 +42,23 @@ export function folded(text: string, width: number): string[] {
   return lines;
 }
 
-/** Those of the old lines that still start or end the text stay as they are. */
+/** The lines of a folded block in which no paragraph is indented. What is left of the old ones stays as it is. */
 export function refolded(text: string, old: string[], width: number): string[] {
+  const paragraphs = old
+    .join("\n")
+    .trim()
+    .split(/\n\n+/)
+    .map((paragraph) => paragraph.split("\n"));
+  const known = new Map(paragraphs.map((lines) => [lines.join(" "), lines]));
+  let count = 0;
+  return text.split("\n").flatMap((paragraph, index) => {
+    if (paragraph === "") return "";
+    const like = paragraphs[count++] ?? [];
+    return [...(index > 0 ? [""] : []), ...(known.get(paragraph) ?? refoldedParagraph(paragraph, like, width))];
+  });
+}
+
+function refoldedParagraph(text: string, old: string[], width: number): string[] {
   const lines = old.filter((line) => line !== "" && line.trim() === line);
   let [rest, head, tail] = [text, 0, lines.length];
   for (; head < tail; head++) {

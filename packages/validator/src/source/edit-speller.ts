@@ -148,7 +148,8 @@ export class Speller {
     const margin = indentOf(oldLines.find((line) => line.trim() !== "") ?? "");
     const isIndented = text.startsWith(" ");
     const indent = was && margin > column && !isIndented ? margin : column + (this.#indents.map ?? 2);
-    const isFolded = !body.includes("\n") && !isIndented && (like ? like.style === SCALAR_STYLE.FOLDED_BLOCK : !isCode);
+    const wantsFolds = like ? like.style === SCALAR_STYLE.FOLDED_BLOCK : !isCode && !body.includes("\n");
+    const isFolded = wantsFolds && !/^[ \t]/m.test(body);
     const kept = oldLines.map((line) => line.slice(margin));
     const lines = isFolded ? scalars.refolded(body, kept, WIDTH - indent) : body.split("\n");
     const header = `${isFolded ? ">" : "|"}${isIndented ? indent - column : ""}${body === text ? "-" : ""}`;
