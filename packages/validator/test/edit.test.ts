@@ -89,6 +89,12 @@ test("numbers are taken as the file would give them, and `undefined` as absent",
   expect(rewriteText(file("default: 1\nb: c\n"), { default: 2, b: undefined })).toBe("default: 2\n");
 });
 
+test("another kind of file says which of its values are typed", () => {
+  const options = { isTyped: (path: readonly unknown[]) => path[0] === "exit_code" };
+  expect(rewriteText(file("retry: 1\n"), { retry: "1", exit_code: 1 }, options)).toBe("retry: 1\nexit_code: 1\n");
+  expect(dataOf(file("retry: 1\nexit_code: 1\n"), options)).toEqual({ retry: "1", exit_code: 1 });
+});
+
 test("what cannot be read or written is refused", () => {
   expect(() => read("a: b\na: c\n")).toThrow(/^runbook.yaml:2:1: .*twice/);
   expect(() => rewriteText(file("retry: 1\n"), { retry: Number.NaN })).toThrow(UsageError);

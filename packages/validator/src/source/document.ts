@@ -20,7 +20,7 @@ export class Document {
   private constructor(
     readonly source: SourceFile,
     readonly root: YamlNode,
-    private readonly isTyped: IsTyped,
+    readonly isTyped: IsTyped,
   ) {}
 
   /** Faults go to `findings`. After some of them there is still a document. */

@@ -1,7 +1,6 @@
 // Writes the values that are new to a file, in that file's manner. Lines end in "\n" here.
 import { SCALAR_STYLE } from "js-yaml";
 import type { DataPath } from "../diagnostic.js";
-import { isTyped } from "../shape/read-runbook.js";
 import { blanks, hasBreak, indentOf, isBlockScalar, isCollection, type Layout } from "./edit-layout.js";
 import * as scalars from "./edit-scalars.js";
 import type { ScalarNode, YamlNode } from "./yaml-tree.js";
@@ -111,7 +110,7 @@ export class Speller {
   /** The quotes of the value that it replaces come first, then the model's. */
   #inline(text: string, path: DataPath, inFlow: boolean, old?: YamlNode): string {
     const was = old?.kind === "scalar" ? old : undefined;
-    const isLiteral = LITERAL.test(text) && !isTyped(path);
+    const isLiteral = LITERAL.test(text) && !this.layout.document.isTyped(path);
     if (
       isLiteral &&
       (was ? was.plain && LITERAL.test(was.text) : NUMERIC_KEYS.has(path.at(-1)) && !this.#hint(text, path))
@@ -123,7 +122,7 @@ export class Speller {
     const hint = isPlain && was ? undefined : this.#hint(text, path);
     if (hint && !isBlockScalar(hint) && !hasBreak(this.#spelling(hint))) {
       if (hint.style !== SCALAR_STYLE.PLAIN) return this.#spelling(hint);
-      const changesType = /^(~|null|)$/i.test(text) || isTyped(path);
+      const changesType = /^(~|null|)$/i.test(text) || this.layout.document.isTyped(path);
       if (hint.plain && !changesType && (!inFlow || scalars.suitsFlow(text))) return text;
     }
     return isPlain ? text : scalars.quoted(text);
