@@ -1,4 +1,4 @@
-import { lstatSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { renderSkill } from "rbk/render";
 import { count, type Format, printable, sourcesOf, UsageError, validateFile } from "rbk/validator";
@@ -28,12 +28,12 @@ export async function exportSkill(name: string, flags: ExportFlags): Promise<num
   const skill = renderSkill(runbook, { from: flags.from });
   const folder = join(flags.out, skill.name);
   for (const { from } of skill.files.values())
-    if (from !== undefined && !statSync(from, { throwIfNoEntry: false })?.isFile())
+    if (from !== undefined && !(existsSync(from) && statSync(from).isFile()))
       throw new UsageError(
         `${from} is in the runbook's \`files\`, and there is no such file; restore it, or take it out`,
       );
   if (!flags.dryRun) writeNewFolder(resolve(folder), folder, skill.files, CURE);
-  else if (lstatSync(folder, { throwIfNoEntry: false })) throw new UsageError(`${folder} already exists; ${CURE}`);
+  else if (existsSync(folder)) throw new UsageError(`${folder} already exists; ${CURE}`);
 
   const { notEnforced, command } = skill;
   const files = [...skill.files.keys()];
