@@ -40,6 +40,7 @@ export { ScriptedClock, ScriptedExecutor, type ScriptedResult } from "./scripted
 export { Supervisor, type UnreadableRun } from "./supervisor.js";
 export type { Coverage, EdgeReport } from "./testing/coverage.js";
 export { type FoundTests, findTests, testFileFor } from "./testing/find.js";
+export { isTyped as isTypedInTests } from "./testing/format.js";
 export { describeFailures, describeRun, TestFailedError, type TestFailure, type TestResult } from "./testing/result.js";
 export {
   loadTests,
@@ -51,9 +52,10 @@ export {
 } from "./testing/suite.js";
 export { type Position, type RunbookTrace, type StepTrace, type Trace, traceRun, type Visit } from "./trace.js";
 export { digestOf } from "./versions/digest.js";
-export type { Examination, FailedTest, TestChanges } from "./versions/examine.js";
+export { type Examination, examine, type FailedTest, type TestChanges } from "./versions/examine.js";
 export { DamagedVersionsError } from "./versions/history.js";
 export type { Overview, ProposalSummary, Version } from "./versions/overview.js";
+export { Present } from "./versions/present.js";
 export type { Candidate, Proposal } from "./versions/proposing.js";
 export type { Review } from "./versions/review.js";
 export { OutdatedProposalError } from "./versions/subjects.js";

@@ -37,7 +37,7 @@ const SYNONYMS = new Map(
   }),
 );
 
-function isTyped(path: DataPath): boolean {
+export function isTyped(path: DataPath): boolean {
   const [section, name, ...rest] = path.slice(path[0] === "tests" ? 2 : 1);
   const key = rest[typeof rest[0] === "number" ? 1 : 0];
   if (section === "expect") return name === "attempts";
