@@ -63,7 +63,7 @@ test("a copy keeps its comments, its line endings, its files and its calls", () 
   chmodSync(join(cwd, "lib/old/bin/x.sh"), 0o555);
   const { status, stderr } = rbk(["new", "mine", "--from", "lib/old"], { cwd });
   expect(status, stderr).toBe(0);
-  expect(read(cwd, "mine/runbook.yaml")).toContain('runbook: "../lib/other/runbook.yaml", on_fail: abort } # why\r\n');
+  expect(read(cwd, "mine/runbook.yaml")).toContain("runbook: '../lib/other/runbook.yaml', on_fail: abort } # why\r\n");
   expect(read(cwd, "mine/parts/near.yaml")).toContain("runbook: ../../lib/other/runbook.yaml\n");
   expect(statSync(join(cwd, "mine/bin/x.sh")).mode & 0o700).toBe(0o700);
 });

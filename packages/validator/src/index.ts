@@ -96,6 +96,7 @@ export {
 } from "./shell/index.js";
 export { quote as shellWord } from "./shell/quote.js";
 export { dataOf, rewriteText } from "./source/edit.js";
+export * as yamlScalars from "./source/edit-scalars.js";
 export { SourceFile } from "./source/source-file.js";
 export { causeOf, errorCode, UsageError } from "./usage-error.js";
 export { type Resolver, type Validation, Validator, type ValidatorOptions, validateRunbook } from "./validator.js";

@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { DataPath } from "../diagnostic.js";
 import { isLibraryName } from "../files/find.js";
 import { libraryNameOf, within } from "../files/names.js";
 import { readSource } from "../files/read-source.js";
 import { needsTranslation } from "../markdown/on-demand.js";
 import type { ValidRunbook } from "../model/runbook.js";
-import { Document } from "../source/document.js";
+import { dataOf, rewriteText } from "../source/edit.js";
 import { SourceFile } from "../source/source-file.js";
-import type { ScalarNode } from "../source/yaml-tree.js";
 import { UsageError } from "../usage-error.js";
 import { quote } from "../wording.js";
 
@@ -34,7 +32,9 @@ export function planCopy(original: ValidRunbook, id: string, target: string): Co
   const runbooks = new Set([original]);
   for (const runbook of runbooks) {
     const place = placeOf(runbook) as string;
-    const changes: [DataPath, string][] = runbook === original ? [[["id"], id]] : [];
+    const source = new SourceFile(runbook.file, runbook.text);
+    const data = dataOf(source) as { id: string; steps: object[] };
+    if (runbook === original) data.id = id;
     for (const { index, call } of runbook.steps) {
       if (!call || isLibraryName(call.reference)) continue;
       const { file } = call.runbook;
@@ -42,9 +42,9 @@ export function planCopy(original: ValidRunbook, id: string, target: string): Co
       if (copied !== undefined) runbooks.add(call.runbook);
       const path = relative(dirname(join(target, place)), copied === undefined ? file : join(target, copied));
       if (copied === undefined || /^(\/|\.\.)/.test(call.reference))
-        changes.push([["steps", index, "runbook"], (copied === undefined && libraryNameOf(file)) || path]);
+        data.steps[index] = { ...data.steps[index], runbook: (copied === undefined && libraryNameOf(file)) || path };
     }
-    copy.set(place, { from: runbook.file, text: withValues(runbook, changes) });
+    copy.set(place, { from: runbook.file, text: rewriteText(source, data) });
 
     for (const name of runbook.files) {
       const from = resolve(dirname(runbook.file), name);
@@ -57,19 +57,4 @@ export function planCopy(original: ValidRunbook, id: string, target: string): Co
     }
   }
   return copy;
-}
-
-function withValues({ file, text }: ValidRunbook, changes: [DataPath, string][]): string {
-  const document = Document.read(new SourceFile(file, text), () => false, []) as Document;
-  // Through an alias, several paths lead to one place.
-  const byNode = new Map(changes.map(([path, value]) => [document.node(path) as ScalarNode, value]));
-  return [...byNode]
-    .sort(([a], [b]) => b.start - a.start)
-    .reduce((changed, [node, value]) => {
-      const old = changed.slice(node.start, node.end);
-      const isQuoted = /^["']/.test(old);
-      const needsQuotes = node.plain && (!/^[a-z.][\w./-]*$/.test(value) || /^(null|true|false)$/.test(value));
-      const written = isQuoted || needsQuotes ? JSON.stringify(value) : old.replace(node.text.trim(), () => value);
-      return changed.slice(0, node.start) + written + changed.slice(node.end);
-    }, text);
 }

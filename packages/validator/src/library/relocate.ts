@@ -14,7 +14,7 @@ const FOLDER_BOUND =
   /^exec:(git|gh|make|just|task|rake|bundle|rails|npm|npx|pnpm|yarn|cargo|go|mvn|gradle|poetry|uv|terraform|tofu|terragrunt|pulumi|cdk|sam|serverless|fly|flyctl|vagrant|helmfile|skaffold|ansible(-playbook)?|docker-compose|(docker|podman) (compose|build))( |$)/;
 
 /** Here a dot is no folder. */
-const WHOLE_DOCUMENT = /\b[jy]q (-\w+ )*['"]?\.(?![./])/g;
+const WHOLE_DOCUMENT = /\b[jy]q (?:[^'|;&\n]{0,500}'[^']*'|(?:-\w+ )*"?\.(?![./]))/g;
 
 type Fields = { runbook?: string; uses?: string[] };
 
