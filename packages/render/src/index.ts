@@ -5,6 +5,7 @@ export * from "./html/index.js";
 export { layOut } from "./layout/layout.js";
 export type { Box, Card, Layout, LayoutOptions, Link, Pill, Point, Text } from "./layout/types.js";
 export * from "./markdown/index.js";
+export { code as markdownCode } from "./markdown/text.js";
 export { renderMermaid } from "./mermaid.js";
 export { excerptOf } from "./output/excerpt.js";
 export { type StepOutput, withOutputs } from "./output/write.js";

@@ -22,6 +22,7 @@ export { importedName } from "./files/discovery.js";
 export { findRunbooks, identityOf, packageRoot, pathOf } from "./files/find.js";
 export {
   FileValidator,
+  fileAt,
   importRunbook,
   type LoadOptions,
   loadRunbook,

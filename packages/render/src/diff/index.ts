@@ -1,7 +1,7 @@
 import { oneLine } from "rbk/supervisor";
 import { type Change, type Difference, printable } from "rbk/validator";
 import { code, codeBlock, escapeMarkdown } from "../markdown/text.js";
-import { groupsOf, HEADINGS, patchOf, verdictOf } from "./parts.js";
+import { clauseOf, groupsOf, HEADINGS, patchOf, verdictOf } from "./parts.js";
 
 export type DifferenceStyle = Record<"bold" | "dim" | "red" | "green", (text: string) => string>;
 
@@ -11,7 +11,7 @@ const PLAIN: DifferenceStyle = { bold: String, dim: String, red: String, green: 
 export function differenceText(difference: Difference, style: DifferenceStyle = PLAIN): string {
   const paint = (line: string) => (line[0] === "-" ? style.red : line[0] === "+" ? style.green : style.dim)(line);
   const linesOf = (change: Change) => [
-    `  ${change.step === undefined ? "" : `${style.bold(oneLine(change.step))}: `}${oneLine(change.text)}`,
+    `  ${change.step === undefined ? "" : `${style.bold(oneLine(change.step))}: `}${oneLine(clauseOf(change))}`,
     ...patchOf(change).map((line) => `      ${paint(printable(line))}`),
   ];
   const groups = groupsOf(difference).flatMap(([direction, changes]) => [
@@ -34,7 +34,7 @@ export function differenceMarkdown(difference: Difference): string {
   const itemOf = (change: Change) => {
     const patch = patchOf(change);
     const block = patch.length > 0 ? `\n${codeBlock(patch.join("\n"), "diff").replace(/^/gm, "  ")}` : "";
-    return `- ${change.step === undefined ? "The runbook" : code(change.step)}: ${inert(change.text)}${block}`;
+    return `- ${change.step === undefined ? "The runbook" : code(change.step)}: ${inert(clauseOf(change))}${block}`;
   };
   const groups = groupsOf(difference).map(
     ([direction, changes]) => `#### ${HEADINGS[direction]}\n\n${changes.map(itemOf).join("\n")}`,

@@ -21,9 +21,17 @@ export function verdictOf({ widens, changes }: Difference): string {
   return `${count(changes.length, "change")}; ${wider} ${wider === 1 ? "widens" : "widen"}.`;
 }
 
+const isBrief = ({ area, before, after }: Change) =>
+  area !== "commands" && [before, after].every((text) => text !== undefined && /^[\w ,.-]{1,30}$/.test(text));
+
+/** What changed, with its values if they are short. */
+export const clauseOf = (change: Change): string =>
+  isBrief(change) && change.area !== "prose" ? `${change.text} (${change.before} -> ${change.after})` : change.text;
+
 /** The lines that differ, marked as in a patch. None of them is left out, since a person approves what they read. */
-export function patchOf({ area, before, after }: Change): string[] {
-  if (area === "prose") return [];
+export function patchOf(change: Change): string[] {
+  const { area, before, after } = change;
+  if (area === "prose" || isBrief(change)) return [];
   const [old, lines] = [before, after].map((text) => text?.trimEnd().split("\n") ?? []) as [string[], string[]];
   const most = Math.min(old.length, lines.length);
   let [head, tail] = [0, 0];

@@ -9,7 +9,7 @@ import { type StepPair, stricter, widerIf } from "./comparison.js";
 import { acts, isStop, mayChange } from "./flow.js";
 import { formulaOf, implies } from "./implies.js";
 import { keyOf, plain } from "./pairing.js";
-import { couldLeak } from "./rights.js";
+import { couldLeak } from "./secrets.js";
 import { isSameScript } from "./script.js";
 import type { Area } from "./types.js";
 
@@ -138,8 +138,7 @@ export function compareCalls(pair: StepPair): void {
         edited(pair, "calls", "is repeated over other items", from, to);
     },
     runbook() {
-      const servesCaller = before.guards(old) || after.guards(step);
-      pair.compareCallees(step, was.runbook, is.runbook, servesCaller);
+      pair.compareCallees(step, was.runbook, is.runbook, pair.matters);
     },
   };
   for (const compare of Object.values(fields)) compare();

@@ -1,5 +1,6 @@
 import { isEnding, type Step, stepOf, type ValidRunbook } from "../model/runbook.js";
 import { hasUnknownPart } from "../model/scope.js";
+import { couldLeak } from "./secrets.js";
 
 /** Makes a test of a step hold for a call too, if it holds for any step under it. */
 function throughCalls(test: (step: Step) => boolean): (step: Step) => boolean {
@@ -42,8 +43,8 @@ export class Flow {
   readonly #toGate: Set<string>;
   readonly #fromChange: Set<string>;
   readonly #fromUndoable: Set<string>;
-  /** The values that a change or a guard uses. */
-  readonly fed: Set<string>;
+  /** The values that steer a change, a guard, an agent, or a step that can read a secret. */
+  readonly fed = new Set<string>();
 
   /** `servesCaller`: how it ends, and what it outputs, bears on a change of its caller. */
   constructor(
@@ -72,11 +73,21 @@ export class Flow {
     this.#toGate = spread(hasGate, ({ id }) => this.sourcesOf(id));
     this.#fromChange = spread(mayChange, (step) => this.#following(step));
     this.#fromUndoable = spread(hasRollback, (step) => this.#following(step));
-    this.fed = new Set(runbook.steps.flatMap((step) => (this.matters(step) ? step.refs : [])));
+    for (const step of [...runbook.steps.filter(({ kind }) => kind === "rollback"), ...this.order.toReversed()])
+      if (this.matters(step) || acts(step) || couldLeak(step, runbook)) for (const ref of step.refs) this.fed.add(ref);
   }
 
   step(route: string): Step | undefined {
     return isStep(route) ? stepOf(this.runbook, route) : undefined;
+  }
+
+  /** Every way to the step is through a gate that approves it. */
+  isGated({ id }: Step): boolean {
+    const ways = new Set([id]);
+    for (const way of ways)
+      for (const source of this.sourcesOf(way))
+        if (!source.approves.includes(id) || source.onFail === way) ways.add(source.id);
+    return !ways.has(this.start);
   }
 
   /** A step once for each of its routes that leads here. */
@@ -108,7 +119,7 @@ export class Flow {
   }
 
   matters(step: Step): boolean {
-    return mayChange(step) || hasGate(step) || this.guards(step);
+    return mayChange(step) || hasGate(step) || this.guards(step) || step.captures.some(({ ref }) => this.fed.has(ref));
   }
 
   #following(step: Step): Step[] {

@@ -75,13 +75,11 @@ export class Routes {
   compare(old: Step, step: Step, when: string, from: string, to: string, way: Way): void {
     const direction = this.judge(old, from, to, way);
     if (!direction) return;
-    const { before, pairing, reportOn } = this.comparison;
-    const target = before.step(from);
-    const skips = target && direction === "wider" && way === "pass" && /^(check|gate)$/.test(target.kind);
-    const [was, is] = [pairing.newId(from) ?? from, to];
-    const through = was === is ? `, which may lead on to ${series(this.#exitsOf(to) ?? ["many steps"], "or")}` : "";
+    const { pairing, reportOn } = this.comparison;
+    const was = pairing.newId(from) ?? from;
+    const exits = this.#exits.has(to) ? `, and from there to ${series(this.#exitsOf(to) ?? ["many steps"], "or")}` : "";
     const area = from === "rollback" || to === "rollback" ? "rollbacks" : "routes";
-    reportOn(step)(area, direction, `${when}, goes to ${is}${through} ${skips ? "without" : "and not to"} ${was}`);
+    reportOn(step)(area, direction, `${when}, goes to ${to}${exits}; it went to ${was}`);
   }
 
   /** Undefined if the route means what it meant, apart from steps that are reported as added or removed. */
@@ -110,7 +108,8 @@ export class Routes {
     const matters = !!old && before.matters(old);
     if (from === "rollback" && before.owesRollback(old)) return "wider";
     if (isStop(exit)) {
-      if (isRecovery || (isStep(from) && way === "pass" && hasChanged && !goesOn)) return "wider";
+      if (!goesOn && (isRecovery || (way === "pass" && isStep(from) && hasChanged))) return "wider";
+      if (!goesOn && way === "pass" && exit === "rollback" && before.owesRollback(old)) return "wider";
       if (!isStop(from)) return "narrower";
       // A callee's `abort` hands the run back to its caller, and its `escalate` ends it.
       if (before.servesCaller && (from === "escalate" || exit === "escalate")) return "wider";

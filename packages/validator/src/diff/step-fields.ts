@@ -7,7 +7,8 @@ import { compareAsserts, compareCalls, compareCommands, edited } from "./command
 import { type StepPair, stricter, widerIf } from "./comparison.js";
 import { acts, mayChange } from "./flow.js";
 import { plain } from "./pairing.js";
-import { compareScopes, compareSecrets, secretsOf, unheardOf } from "./rights.js";
+import { compareScopes, compareSecrets, unheardOf } from "./rights.js";
+import { secretsOf } from "./secrets.js";
 import { compareCaptures } from "./values.js";
 
 type Prose = "title" | "description" | "instruction" | "expect" | "leaves";
@@ -63,7 +64,11 @@ const FIELDS: Record<keyof Step, ((pair: StepPair) => void) | typeof inRoutes | 
     if (old.timeoutMs === step.timeoutMs) return;
     const isLonger = (step.timeoutMs ?? Infinity) > (old.timeoutMs ?? Infinity);
     const isGate = step.kind === "gate";
-    const [direction, why] = isLonger ? [widerIf(acts(step) || isGate), ""] : stricter(pair, { goingOn: isGate });
+    const [direction, why] = isLonger
+      ? [widerIf(acts(step) || isGate), ""]
+      : step.kind === "rollback"
+        ? (["wider", ", so it may be cut off"] as const)
+        : stricter(pair, { goingOn: isGate });
     const text = `its time-out is ${isLonger ? "longer" : "shorter"}${why}`;
     report(isGate ? "approvals" : "limits", direction, text, duration(old.timeoutMs), duration(step.timeoutMs));
   },

@@ -3,7 +3,8 @@ import { series } from "../wording.js";
 import { type Comparison, widerIf } from "./comparison.js";
 import { compareCases } from "./decisions.js";
 import { acts, Flow, routesOf } from "./flow.js";
-import { couldLeak, unheardOf } from "./rights.js";
+import { unheardOf } from "./rights.js";
+import { couldLeak } from "./secrets.js";
 import { Routes } from "./routes.js";
 import { compareFields } from "./step-fields.js";
 
@@ -64,11 +65,14 @@ function reportRemoved(old: Step, { before, reportOn }: Comparison, whole: Flow)
   const report = reportOn(old);
   const text = `this ${nounOf(old)} is removed`;
   const precedesChange = before.servesCaller || routesOf(old).some((route) => before.leadsToChange(route));
+  const verifies = old.call
+    ? before.hasChanged(old)
+    : !!old.assert && old.onFail === "rollback" && before.owesRollback(old);
   if (old.kind === "rollback") report("rollbacks", "neutral", text, workOf(old));
   else if (old.kind === "gate") {
     const isSpent = whole.leadsToChange(old.id) && !precedesChange;
     report("approvals", widerIf(!isSpent), text);
-  } else if (old.risk !== "read" && !(old.call && before.hasChanged(old))) {
+  } else if (old.risk !== "read" && !verifies) {
     const why = precedesChange ? ", and a later change may rely on it" : "";
     report("steps", precedesChange ? "wider" : "narrower", text + why, workOf(old));
   } else {

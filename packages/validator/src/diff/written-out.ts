@@ -4,7 +4,8 @@ import type { Step } from "../model/runbook.js";
 import { hasUnknownPart } from "../model/scope.js";
 import { type Flow, isStep, mayChange, routesOf } from "./flow.js";
 import { type Pairing, plain } from "./pairing.js";
-import { Rights, secretsOf } from "./rights.js";
+import { Rights } from "./rights.js";
+import { secretsOf } from "./secrets.js";
 import { excess } from "./values.js";
 
 interface Sides {
@@ -17,7 +18,6 @@ export function findWrittenOut(sides: Sides): Map<Step, Step[]> {
   const { before, after, pairing } = sides;
   const found = new Map<Step, Step[]>();
   const taken = new Set<Step>();
-  const gated = new Set(after.runbook.steps.flatMap(({ approves }) => approves));
   const isGone = (step?: Step) => step?.kind === "task" && pairing.newId(step.id) === undefined;
   const goneIds = new Set(before.order.filter(isGone).map(({ id }) => id));
 
@@ -31,7 +31,7 @@ export function findWrittenOut(sides: Sides): Map<Step, Step[]> {
 
   for (const task of before.order.filter(isGone)) {
     const chain: Step[] = [];
-    const fits = fitsTask(task, sides, gated);
+    const fits = fitsTask(task, sides);
     for (let step = after.step(placeOf(task) ?? "done"); step; step = after.step(step.next)) {
       const isEnteredAside = chain.length > 0 && after.sourcesOf(step.id).some((source) => source !== chain.at(-1));
       const isAnother = step.id !== task.id && goneIds.has(step.id);
@@ -55,7 +55,7 @@ export function findWrittenOut(sides: Sides): Map<Step, Step[]> {
   return found;
 }
 
-function fitsTask(task: Step, { after, pairing }: Sides, gated: Set<string>): (step: Step) => boolean {
+function fitsTask(task: Step, { after, pairing }: Sides): (step: Step) => boolean {
   const rights = new Rights(task.scope.map(pairing.renamed));
   const rollback = task.rollback && pairing.newId(task.rollback);
   return (step) => {
@@ -63,13 +63,13 @@ function fitsTask(task: Step, { after, pairing }: Sides, gated: Set<string>): (s
     if (!command) return step.kind === "gate";
     // In a task, a person approves each such command.
     const needsPerson =
-      step.risk === "destructive" ||
+      step.risk === "destructive" || command.shell !== "bash" ||
       command.analysis.commands.some(({ effect, known }) => known && effect === "unknown");
     return (
       !isWorse(step.risk, task.risk) &&
       rights.lacks(step.scope).length === 0 &&
       (step.confined || !task.confined || !hasUnknownPart(command.analysis)) &&
-      (!needsPerson || step.requiresApproval || gated.has(step.id)) &&
+      (!needsPerson || step.requiresApproval || after.isGated(step)) &&
       (step.rollback === undefined || step.rollback === rollback) &&
       (step.timeoutMs ?? Infinity) <= (task.timeoutMs ?? Infinity) &&
       step.retry.count <= task.retry.count &&
