@@ -13,13 +13,15 @@ const [RUNBOOK, WORKFLOW] = blocks(PAGE, "yaml");
 const LOOSEN = "sed -i 's/lte: 0/lte: 3/'";
 const COMMIT = "git add -A && git commit -qm Change";
 
-const book = (id, step, top) => JSON.stringify(completed({ id, ...top, steps: [{ id: "only", on_fail: "abort", ...step }] }));
+const book = (id, step, top) =>
+  JSON.stringify(completed({ id, ...top, steps: [{ id: "only", on_fail: "abort", ...step }] }));
 
 function repository(files) {
   const [folder, bin, temporary] = [scratch(files), scratch(), scratch()];
   symlinkSync(CLI, join(bin, "rbk"));
   succeed(`${GIT_INIT} && git checkout -qb main && ${COMMIT}`, folder);
-  const run = (script, env) => shell(script, folder, { PATH: bin + delimiter + process.env.PATH, TMPDIR: temporary, ...env });
+  const run = (script, env) =>
+    shell(script, folder, { PATH: bin + delimiter + process.env.PATH, TMPDIR: temporary, ...env });
   return { folder, temporary, run };
 }
 
@@ -30,7 +32,10 @@ test("the guide's example prints what the guide shows, and leaves no scratch fol
 });
 
 test("the guide's pull request step judges the branch alone, and fails once it widens", () => {
-  const { run, folder } = repository({ "ops/runbook.yaml": RUNBOOK, "old/runbook.json": book("old", { kind: "action" }) });
+  const { run, folder } = repository({
+    "ops/runbook.yaml": RUNBOOK,
+    "old/runbook.json": book("old", { kind: "action" }),
+  });
   run(`git checkout -qb topic && git mv ops ops-moved && git rm -qr old && ${COMMIT}`);
   run(`git checkout -q main && sed -i 's/retry(2)/abort/' ops/runbook.yaml && ${COMMIT} && git checkout -q topic`);
   const env = { BASE: "main", GITHUB_STEP_SUMMARY: join(scratch(), "summary") };
@@ -58,15 +63,24 @@ test("each way to name two versions finds the same widening", () => {
     "cd 'on call/é' && rbk diff HEAD~1 runbook.yaml",
     "cd 'on call/é' && rbk diff HEAD~1:./runbook.yaml runbook.yaml",
   ];
-  for (const form of forms) expect(run(form), form).toEqual({ status: 1, output: expect.stringContaining("is looser") });
+  for (const form of forms)
+    expect(run(form), form).toEqual({ status: 1, output: expect.stringContaining("is looser") });
   expect(run("rbk diff HEAD HEAD~1").status).toBe(0);
 });
 
 test("a revision's callees, links, files and settings are its own", () => {
   const programs = (effect) => JSON.stringify({ programs: { acme: { effect } } });
   const { run, folder } = repository({
-    "ops/runbook.json": book("top", { kind: "call", runbook: "../shared/inner.json" }, { capabilities: ["exec:acme", "fs:write"] }),
-    "lib/inner.json": book("inner", { kind: "action", run: "acme", requires_approval: true }, { capabilities: ["exec:acme", "fs:write"], files: ["data.sql"] }),
+    "ops/runbook.json": book(
+      "top",
+      { kind: "call", runbook: "../shared/inner.json" },
+      { capabilities: ["exec:acme", "fs:write"] },
+    ),
+    "lib/inner.json": book(
+      "inner",
+      { kind: "action", run: "acme", requires_approval: true },
+      { capabilities: ["exec:acme", "fs:write"], files: ["data.sql"] },
+    ),
     "lib/data.sql": "select 1",
     "rbk.yaml": programs("destructive"),
   });
@@ -76,7 +90,10 @@ test("a revision's callees, links, files and settings are its own", () => {
   expect(after("sed -i s/true/false/ lib/inner.json && sed -i s/destructive/write/ rbk.yaml").output).toMatch(
     /only\/only: its command is rated lower.*no longer needs approval/s,
   );
-  expect(after("echo drop > lib/data.sql")).toEqual({ status: 1, output: expect.stringContaining("data.sql has other") });
+  expect(after("echo drop > lib/data.sql")).toEqual({
+    status: 1,
+    output: expect.stringContaining("data.sql has other"),
+  });
   run(`git checkout -q . && ln -sfn ${join(folder, "lib")} shared && ${COMMIT}`);
   expect(after("true")).toEqual({ status: 2, output: expect.stringContaining("leads out of the repository") });
 });
@@ -84,7 +101,10 @@ test("a revision's callees, links, files and settings are its own", () => {
 test("what git ignores is no new runbook, and a deleted one is named by its path", () => {
   const { run } = repository({ "a/runbook.yaml": RUNBOOK, ".gitignore": "build\n", "build/runbook.yaml": RUNBOOK });
   expect(run("rbk diff HEAD").status).toBe(0);
-  expect(run("rm -r a && rbk diff HEAD a/runbook.yaml")).toEqual({ status: 0, output: expect.stringContaining("is removed") });
+  expect(run("rm -r a && rbk diff HEAD a/runbook.yaml")).toEqual({
+    status: 0,
+    output: expect.stringContaining("is removed"),
+  });
 });
 
 test("what cannot be compared is refused with its cause", () => {

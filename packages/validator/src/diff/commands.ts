@@ -9,8 +9,8 @@ import { type StepPair, stricter, widerIf } from "./comparison.js";
 import { acts, isStop, mayChange } from "./flow.js";
 import { formulaOf, implies } from "./implies.js";
 import { keyOf, plain } from "./pairing.js";
-import { couldLeak } from "./secrets.js";
 import { isSameScript } from "./script.js";
+import { couldLeak } from "./secrets.js";
 import type { Area } from "./types.js";
 
 /** Reports an edit whose outcome cannot be worked out. */

@@ -18,4 +18,3 @@ export const couldLeak = (step: Step, runbook: ValidRunbook): boolean =>
   secretsOf(step, runbook).length > 0 ||
   step.scope.includes("host") ||
   (step.scope.includes("net") && step.scope.some((right) => right.startsWith("env:")));
-

@@ -4,8 +4,8 @@ import { type Comparison, widerIf } from "./comparison.js";
 import { compareCases } from "./decisions.js";
 import { acts, Flow, routesOf } from "./flow.js";
 import { unheardOf } from "./rights.js";
-import { couldLeak } from "./secrets.js";
 import { Routes } from "./routes.js";
+import { couldLeak } from "./secrets.js";
 import { compareFields } from "./step-fields.js";
 
 const workOf = ({ command, instruction, call }: Step) => command?.run ?? instruction ?? call?.reference;

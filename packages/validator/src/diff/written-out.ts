@@ -63,7 +63,8 @@ function fitsTask(task: Step, { after, pairing }: Sides): (step: Step) => boolea
     if (!command) return step.kind === "gate";
     // In a task, a person approves each such command.
     const needsPerson =
-      step.risk === "destructive" || command.shell !== "bash" ||
+      step.risk === "destructive" ||
+      command.shell !== "bash" ||
       command.analysis.commands.some(({ effect, known }) => known && effect === "unknown");
     return (
       !isWorse(step.risk, task.risk) &&

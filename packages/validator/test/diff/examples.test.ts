@@ -132,7 +132,14 @@ describe("these widen", () => {
     ],
     ["a rollback with no time", (t) => t.set("back", { timeout: "1ms" }), /cut off/],
     ["a success that rolls back", (t) => t.set("verify", { next: "rollback" }), /on passing, goes to rollback/],
-    ["a default that steers a secret", (t) => Object.assign(t.book.inputs.count, { default: 2 }), /new default/, (t) => { t.book.steps = [{ ...LOOK, run: "df {{inputs.count}}", env: { T: "{{inputs.token}}" } }]; }],
+    [
+      "a default that steers a secret",
+      (t) => Object.assign(t.book.inputs.count, { default: 2 }),
+      /new default/,
+      (t) => {
+        t.book.steps = [{ ...LOOK, run: "df {{inputs.count}}", env: { T: "{{inputs.token}}" } }];
+      },
+    ],
     ["a rollback changed", (t) => t.set("back", { run: "true" }), /back: runs another/],
     [
       "a destructive rollback for a mild step",
