@@ -41,7 +41,7 @@ const simple = (text: string) => text.toLowerCase().replace(/[^a-z0-9]/g, "");
 export function gives({ path, match }: Reading, { list, type }: Capture, { stdout, value }: Report): boolean {
   const matches = matchesOf(path, observed(stdout));
   if (!Array.isArray(matches)) return false;
-  const found = matches.flat().map((item) => {
+  const found = (list ? matches.flat() : matches).map((item) => {
     const text = typeof item === "object" ? undefined : String(item);
     const part = match === undefined || text === undefined ? text : compileRegex(match).firstGroup(text);
     return type === "integer" || type === "number" || type === "boolean" ? part?.trim() : part;

@@ -1,4 +1,4 @@
-import type { Learning, LearnOptions } from "./learn.part.js";
+import type { Learning, LearnOptions } from "./learn.js";
 
 export type { Tally } from "./evidence.js";
 export type { Finding, Topic } from "./finding.js";
@@ -7,5 +7,5 @@ export type { Learning, LearnOptions };
 
 /** Reads the runs of the runbook in a file, and stores the proposal that they support. It changes no runbook. */
 export async function learn(file: string, options?: LearnOptions): Promise<Learning> {
-  return (await import("./learn.part.js")).learn(file, options);
+  return (await import("./learn.js")).learn(file, options);
 }

@@ -58,7 +58,7 @@ export function performancesOf({ visits }: StepEvidence): Performance[] {
   return visits.flatMap(({ run, file, attempts, hasSucceeded }) =>
     attempts.flatMap((attempt) => {
       const { outcome, reporter, work } = attempt;
-      if (!work || outcome === undefined) return [];
+      if (!work) return [];
       if (reporter !== "agent" && work.commands.length + work.tools.length === 0) return [];
       const shown = Object.entries(shownValues(attempt.values ?? {}));
       return {

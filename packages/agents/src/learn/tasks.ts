@@ -1,6 +1,15 @@
 // Turns a task that always ran the same commands into steps.
 import { MASK, shownValues } from "rbk/supervisor";
-import { count, findPlaceholders, quote, type Step, type ValidRunbook, type Value, valueText } from "rbk/validator";
+import {
+  count,
+  fillPlaceholders,
+  findPlaceholders,
+  quote,
+  type Step,
+  type ValidRunbook,
+  type Value,
+  valueText,
+} from "rbk/validator";
 import { type Reading, readingOf } from "./captures.js";
 import { type Chain, chainOf, mustStayWhole, type Part, replaceTask } from "./chain.js";
 import { type Evidence, runsOf, type StepEvidence } from "./evidence.js";
@@ -16,6 +25,7 @@ import {
   routineOf,
 } from "./routine.js";
 import { adaptTests } from "./task-tests.js";
+import { holdsValue } from "./template.js";
 import { THRESHOLDS } from "./thresholds.js";
 
 export interface Study {
@@ -44,6 +54,7 @@ export async function taskLesson(evidence: StepEvidence, study: Study): Promise<
       const text = "to tell whether an agent always runs the same commands, in runs that succeed";
       return { finding: { ...about, verdict: "too_little", text, needs } };
     }
+    refuseUntried(task, routine, proofs);
     const chains = await chainsOf(task, routine, proofs, study);
     const edits = chains.flatMap((chain) =>
       (chain.links.length > 1 ? [true, false] : [false]).map((addsTests) => ({
@@ -58,6 +69,24 @@ export async function taskLesson(evidence: StepEvidence, study: Study): Promise<
     if (!(error instanceof Objection)) throw error;
     const cited = error.runs.length > 0 ? [...new Set(error.runs)].sort() : runs;
     return { finding: { ...about, verdict: "declined", text: `it stays a task: ${error.message}`, runs: cited } };
+  }
+}
+
+/** The values that the instruction names and no command has. */
+function ignoredBy(routine: RoutineCommand[], { instruction = "" }: Step): string[] {
+  const refsIn = (text: string) => findPlaceholders(text).map(({ ref }) => ref);
+  const used = routine.flatMap(({ run, cwd }) => refsIn(`${run} ${cwd}`));
+  return [...new Set(refsIn(instruction))].filter((ref) => !used.includes(ref));
+}
+
+/** The agent may have chosen its commands by such a value, so that they suit that value alone. */
+function refuseUntried(task: Step, routine: RoutineCommand[], proofs: Performance[]): void {
+  for (const ref of ignoredBy(routine, task)) {
+    const [only, other] = new Set(proofs.map(({ values }) => valueText(values[ref] ?? MASK)));
+    if (other === undefined && only !== MASK)
+      throw new Objection(
+        `{{${ref}}} is in no command and was ${quote(only)} in every run; one run with another value will tell whether it matters`,
+      );
   }
 }
 
@@ -137,15 +166,16 @@ function describe({ links }: Chain, runs: number): string {
 
 function notesOn(task: Step, routine: RoutineCommand[], all: Performance[], assumed: Set<string>): string[] {
   const { values } = all.findLast(({ isProof }) => isProof) as Performance;
-  const used = new Set(routine.flatMap(({ run, cwd }) => findPlaceholders(`${run} ${cwd}`)).map(({ ref }) => ref));
-  const ignored = findPlaceholders(task.instruction ?? "").filter(({ ref }) => !used.has(ref));
+  const literal = routine.map(({ run }) => fillPlaceholders(run, () => " ")).join("\n");
+  const lookalikes = Object.keys(values).filter((ref) => holdsValue(literal, valueText(values[ref] as Value)));
   const dropped = new Set(all.flatMap(({ dropped }) => dropped.map(({ command }) => quote(command))));
   const isUnseen = all.some(({ kept }) => kept.some(({ execution }) => execution === undefined));
   const shown = (ref: string) => quote(valueText(values[ref] ?? ""));
   return [
     "Each step is judged by its exit code alone. Add an assert where the agent had to read the output.",
     ...[...assumed].map((ref) => `{{${ref}}} was ${shown(ref)} in every run. See that each use of it is meant.`),
-    ...new Set(ignored.map(({ ref }) => `The instruction names {{${ref}}}, and no command uses it.`)),
+    ...lookalikes.map((ref) => `${shown(ref)} stays as it is written, though {{${ref}}} had that value.`),
+    ...ignoredBy(routine, task).map((ref) => `The instruction names {{${ref}}}, and no command uses it.`),
     ...(dropped.size > 0
       ? [
           `Left out, as they failed: ${[...dropped].slice(0, 3).join(", ")}${dropped.size > 3 ? ` and ${dropped.size - 3} more` : ""}.`,

@@ -96,6 +96,13 @@ function candidatesOf(samples: readonly Sample[], named: readonly string[]): Can
   return candidates.sort((a, b) => +b.varies - +a.varies || b.length - a.length || +b.isNamed - +a.isNamed);
 }
 
+/** Whether the value is somewhere in the text, with no letter or digit touching it. */
+export function holdsValue(text: string, value: string): boolean {
+  for (let at = text.indexOf(value); at >= 0 && value !== ""; at = text.indexOf(value, at + 1))
+    if (standsApart(text, at, at + value.length)) return true;
+  return false;
+}
+
 const standsApart = (text: string, start: number, end: number) =>
   !WORD_CHARACTER.test(text[start - 1] ?? "") && !WORD_CHARACTER.test(text[end] ?? "");
 

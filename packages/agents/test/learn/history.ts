@@ -80,6 +80,7 @@ export function history(files: Record<string, string>) {
     file,
     env,
     play,
+    open: (run: string) => new Supervisor({ env, clock, executor: new ScriptedExecutor(() => ({})) }).open(run),
     async repeat(times: number, script: Play | ((n: number) => Play) = {}): Promise<string[]> {
       const runs: string[] = [];
       for (let n = 0; n < times; n++) runs.push(await play(typeof script === "function" ? script(n) : script));

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Versions } from "rbk/supervisor";
 import { expect, test } from "vitest";
 import { book, check, step } from "../../../../test/support/runs.js";
@@ -88,6 +89,7 @@ test.each([
 test.each<[string, object, (n: number) => Play]>([
   ["no input or capture explains", {}, (n) => ({ calls: [`ls part-${n}`] })],
   ["2 of its commands", {}, (n) => ({ calls: n === 0 ? ["ls", "ls out"] : ["ls"] })],
+  ["whether it matters", { instruction: "Tidy {{inputs.name}}." }, () => ({ calls: ["ls rep"] })],
   ["no command that passed", {}, (n) => ({ calls: n === 0 ? [] : ["ls"] })],
   ["which is no command", {}, () => ({ calls: ["ls", { tool: "write", path: "out/a" }] })],
   ["is masked", {}, () => ({ calls: [`ls ghp_${"a1B2".repeat(9)}`] })],
@@ -115,6 +117,39 @@ test("a value that never varied becomes its placeholder, and the reviewer is tol
   const { next, on } = await past.learn();
   expect(next.steps[0].run).toBe("ls {{inputs.name}} reports");
   expect(on("tasks")[0].notes.join()).toContain('was "report" in every run');
+});
+
+test("a slight value that the task does not name stays as written, and the reviewer is told", async () => {
+  const past = project();
+  await past.repeat(3, { inputs: { name: "1" }, calls: ["ls -w 1"] });
+  const { next, on } = await past.learn();
+  expect(next.steps[0].run).toBe("ls -w 1");
+  expect(on("tasks")[0].notes.join()).toContain('"1" stays as it is written');
+});
+
+test("another folder and the task's artifacts are kept", async () => {
+  const past = project({ cwd: "out", artifacts: ["{{inputs.name}}.txt"] }, [], [], { "out/sub/a": "" });
+  for (const name of ["one", "two", "three"]) {
+    const run = await past.play({ inputs: { name }, stopAt: "task" });
+    const open = await past.open(run);
+    await open.exec("ls", { cwd: "sub" });
+    await open.exec(`cp sub/a ${name}.txt`);
+    writeFileSync(join(past.folder, "out", `${name}.txt`), "made");
+    await open.finishTask();
+    await open.advance();
+  }
+  expect((await past.learn()).next.steps).toMatchObject([
+    { kind: "check", cwd: "out/sub" },
+    { id: "work", cwd: "out", artifacts: ["{{inputs.name}}.txt"] },
+  ]);
+});
+
+test("a Markdown runbook gets its figures and findings, and no stored proposal", async () => {
+  const past = history({ "01-look.md": "# Look\n\n## List the files\n\n```sh\nls\n```\n" });
+  await past.repeat(20);
+  const { steps, proposal } = await past.learn({ dryRun: false });
+  expect(steps[0].runs).toBe(20);
+  expect(proposal).toMatchObject({ unstored: expect.stringContaining("rbk import") });
 });
 
 test("a person's work, and a run that went on to fail, prove nothing", async () => {
