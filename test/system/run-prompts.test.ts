@@ -1,30 +1,10 @@
-import { stripVTControlCharacters } from "node:util";
-import { spawn } from "@lydell/node-pty";
-import { expect, onTestFinished, test } from "vitest";
-import { CLI } from "../support/cli.js";
+import { expect, test } from "vitest";
 import { ALLOW_ALL, action, book, check, step, workplace } from "../support/runs.js";
+import { rbkAtTerminal } from "../support/terminal.js";
 
 function atTerminal(runbook: string, args = ALLOW_ALL) {
   const place = workplace({ "runbook.yaml": runbook, data: "old" });
-  const options = { cols: 100, rows: 40, cwd: place.folder, env: place.env };
-  const terminal = spawn(process.execPath, [CLI, "run", "runbook.yaml", ...args], options);
-  onTestFinished(() => terminal.kill());
-  let raw = "";
-  let seen = 0;
-  let hasExited = false;
-  terminal.onExit(() => (hasExited = true));
-  terminal.onData((text) => (raw += text));
-  const screen = () => stripVTControlCharacters(raw);
-  /** Waits for text that has not been waited for yet, and then types. */
-  const at = async (text: string, keys = "") => {
-    await expect.poll(() => hasExited || screen().includes(text, seen), { timeout: 15_000 }).toBe(true);
-    expect(screen().slice(seen)).toContain(text);
-    seen = screen().indexOf(text, seen) + text.length;
-    terminal.write(keys);
-  };
-  const status = new Promise((resolve) => terminal.onExit(({ exitCode }) => resolve(exitCode)));
-  const found = (pattern: RegExp) => pattern.exec(screen())?.[1] as string;
-  return { place, screen, at, status, terminal, code: () => found(/Type (\w+) to/), run: () => found(/Run (\S+) of/) };
+  return { place, ...rbkAtTerminal(place, ["run", "runbook.yaml", ...args]) };
 }
 
 const PROMPT = 'or "deny": ';

@@ -1,7 +1,15 @@
 // Holds a candidate to its tests, and tells how those differ from the ones that it replaces.
 import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { InvalidFileError, identityOf, resolveFile, SourceFile, summarize, type ValidRunbook } from "rbk/validator";
+import {
+  InvalidFileError,
+  identityOf,
+  resolveFile,
+  SourceFile,
+  summarize,
+  UsageError,
+  type ValidRunbook,
+} from "rbk/validator";
 import { readTestFile, type TestFile } from "../testing/format.js";
 import { describeFailures } from "../testing/result.js";
 import { suiteOf } from "../testing/suite.js";
@@ -46,8 +54,8 @@ export async function examine(runbook: ValidRunbook, tests: SourceFile): Promise
       }));
     return { passed, total: results.length, failures, untested: coverage.missed.map(({ name }) => name) };
   } catch (error) {
-    if (!(error instanceof InvalidFileError)) throw error;
-    const cause = error.diagnostics.slice(0, 1).map(summarize).join();
+    if (!(error instanceof InvalidFileError || error instanceof UsageError)) throw error;
+    const cause = error instanceof UsageError ? error.message : error.diagnostics.slice(0, 1).map(summarize).join();
     return { passed: false, total: 0, failures: [{ name: tests.file, cause, details: error.message }], untested: [] };
   }
 }
