@@ -46,6 +46,12 @@ test.each([
   expect(place.rbk(["versions", ...args.split(" ")])).toMatchObject({ status, all: expect.stringContaining(text) });
 });
 
+test("a page's translation is never written over it", () => {
+  const place = versioned({ "notes.txt": "# Look\n\n```sh\ndf\n```\n" });
+  place.rbk(offered(place.rbk(["versions", "approve", "notes.txt", "--from", "plain"]).stdout));
+  expect(place.rbk(["versions", "restore", "notes.txt"]).stderr).toContain("keeps only its translation");
+});
+
 test("of promotions made at once, one wins and the others are outdated", async () => {
   const place = versioned();
   const commands = [];

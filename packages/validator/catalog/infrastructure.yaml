@@ -615,13 +615,11 @@ rbk:
   writes: true
   variables: RBK_HOME RBK_CONFIG XDG_STATE_HOME XDG_CONFIG_HOME
   read: list show diff status log
-  write: new learn
+  write: new learn export
   unknown: run resume abort rollback approve deny answer record setup
   commands:
     validate: { effect: read, options: { --fix: write } }
     test: { effect: read, options: { --junit: output } }
-    # With --force it replaces what is in its folder.
-    export: { effect: write, options: { --force: destructive } }
     versions:
       effect: read
       other: read

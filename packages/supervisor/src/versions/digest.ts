@@ -15,12 +15,13 @@ export function readListed(file: string): Buffer {
   return readFileSync(file);
 }
 
+const LONGEST_TEXT = 64 * 1024 * 1024;
 export const UNREADABLE = "unreadable";
 
 function hashOfFile(file: string, read: typeof readListed): string {
   try {
     const bytes = read(file);
-    const isText = isUtf8(bytes) && !bytes.includes(0);
+    const isText = bytes.length <= LONGEST_TEXT && isUtf8(bytes) && !bytes.includes(0);
     return isText ? hashOfText(bytes.toString()) : sha256(bytes);
   } catch {
     return UNREADABLE;

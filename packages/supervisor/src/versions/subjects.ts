@@ -68,6 +68,10 @@ export function restoration(store: VersionStore, present: Present, wanted?: numb
   if (wanted === undefined && number === 0)
     throw new UsageError(`rbk keeps no earlier version of ${name}; it keeps one at each promotion or approval`);
   const version = versionAt(store, number, name);
+  if (version.translated)
+    throw new UsageError(
+      `version ${number} was in another format, and rbk keeps only its translation; use your own history, such as git`,
+    );
   if (isPresent(version, present)) throw new UsageError(`${name} is version ${number} already`);
   const textOf = (stored: StoredText, now: string | undefined) => {
     if (holds(stored, now)) return now as string;

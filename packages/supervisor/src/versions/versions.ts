@@ -113,6 +113,7 @@ export class Versions {
         ...{ origin, made, ...of, folder: folderFor(present.file) },
         text: store.keep(texts.text ?? "", secrets.mask(texts.text ?? "", "runbook")),
         tests: texts.tests === undefined ? undefined : store.keep(texts.tests, secrets.mask(texts.tests, "tests")),
+        translated: present.validation?.translation && true,
         tests_name: basename(present.testFile),
       });
       const { versions } = store.history;
