@@ -3,10 +3,10 @@ import { spawn } from "@lydell/node-pty";
 import { expect, onTestFinished } from "vitest";
 import { CLI } from "./cli.js";
 
-/** Starts `rbk` at a terminal. */
-export function rbkAtTerminal(place: { folder: string; env: NodeJS.ProcessEnv }, args: string[]) {
+/** Starts `rbk`, or another program for Node, at a terminal. */
+export function rbkAtTerminal(place: { folder: string; env: NodeJS.ProcessEnv }, args: string[], program = [CLI]) {
   const options = { cols: 100, rows: 40, cwd: place.folder, env: place.env };
-  const terminal = spawn(process.execPath, [CLI, ...args], options);
+  const terminal = spawn(process.execPath, [...program, ...args], options);
   onTestFinished(() => terminal.kill());
   let raw = "";
   let seen = 0;
@@ -16,7 +16,7 @@ export function rbkAtTerminal(place: { folder: string; env: NodeJS.ProcessEnv },
   const screen = () => stripVTControlCharacters(raw);
   /** Waits for text that has not been waited for yet, and then types. */
   const at = async (text: string, keys = "") => {
-    await expect.poll(() => hasExited || screen().includes(text, seen), { timeout: 15_000 }).toBe(true);
+    await expect.poll(() => hasExited || screen().includes(text, seen), { timeout: 15_000, interval: 10 }).toBe(true);
     expect(screen().slice(seen)).toContain(text);
     seen = screen().indexOf(text, seen) + text.length;
     terminal.write(keys);

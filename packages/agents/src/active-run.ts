@@ -6,6 +6,13 @@ import { causeOf, UsageError } from "rbk/validator";
 const markersOf = ({ home }: Supervisor) => home && join(home, "agents");
 const realFolder = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : resolve(folder));
 
+/** The folder itself, with its links followed, and then each one above it. */
+export function foldersAbove(start: string): string[] {
+  const folders: string[] = [];
+  for (let folder = realFolder(start); folder !== folders.at(-1); folder = dirname(folder)) folders.push(folder);
+  return folders;
+}
+
 /** Call it before the run is first advanced. It does nothing where runs are not stored in files. */
 export function markActive(supervisor: Supervisor, folder: string, run: string): void {
   const markers = markersOf(supervisor);
@@ -33,11 +40,10 @@ export async function asOnlyStarter<T>(supervisor: Supervisor, folder: string, s
 export async function activeRun(supervisor: Supervisor, ...folders: string[]): Promise<string | undefined> {
   const markers = markersOf(supervisor);
   if (!markers || !existsSync(markers)) return undefined;
-  for (const start of folders)
-    for (let folder = realFolder(start), last = ""; folder !== last; [last, folder] = [folder, dirname(folder)]) {
-      const run = await runAt(supervisor, join(markers, sha256(folder)));
-      if (run) return run;
-    }
+  for (const folder of folders.flatMap(foldersAbove)) {
+    const run = await runAt(supervisor, join(markers, sha256(folder)));
+    if (run) return run;
+  }
   return undefined;
 }
 

@@ -1,4 +1,5 @@
 import { Argument, type Command, Option } from "commander";
+import type { Harness, HookOptions } from "rbk/agents";
 import { collect, lazily } from "./run-commands.js";
 
 const harness = () => new Argument("<harness>", "the agent's program").choices(["claude-code", "cursor"]);
@@ -28,11 +29,10 @@ export function addHookCommands(program: Command): void {
     .addArgument(harness())
     .option("--run <run>", "by default the agent's active run in the project's folder")
     .option("--scope <name>", "tell this hook from another that sees the same calls")
+    .option("--after", "take a call's result for `rbk record --hook`, and judge nothing")
     .addHelpText("after", "\nReads one event from standard input. Exit code: 0 no objection, 2 denied, or any error.")
-    .action(
-      lazily(
-        () => import("./commands/hook.js"),
-        (m) => m.hook,
-      ),
-    );
+    .action(async (name: Harness, flags: HookOptions & { after?: boolean }) => {
+      if (flags.after) process.exitCode = await (await import("./commands/record.js")).takeResult(name);
+      else await (await import("./commands/hook.js")).hook(name, flags);
+    });
 }

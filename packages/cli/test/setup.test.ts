@@ -83,7 +83,13 @@ test("keeps the user's settings, their layout, and a link and its mode", () => {
   setup("claude-code", "--allow", "exec:*");
   setup("claude-code");
   const hooks = [{ type: "command", command: expect.any(String), timeout: 30, onFailure: "block" }];
-  expect(json(SETTINGS)).toEqual({ model: "x", hooks: { PreToolUse: [theirs, { matcher: "*", hooks }] } });
+  const after = [
+    { matcher: "*", hooks: [{ type: "command", command: expect.stringContaining("--after"), timeout: 30 }] },
+  ];
+  expect(json(SETTINGS)).toEqual({
+    model: "x",
+    hooks: { PreToolUse: [theirs, { matcher: "*", hooks }], PostToolUse: after, PostToolUseFailure: after },
+  });
   expect(read(SETTINGS)).toBe(`\ufeff${JSON.stringify(json(SETTINGS), null, "\t").replaceAll("\n", "\r\n")}`);
   expect(json("shared.json").mcpServers.rbk.args).toEqual([CLI, "mcp", "--allow", "exec:*"]);
   expect(read("shared.json")).toContain("12345678901234567890");

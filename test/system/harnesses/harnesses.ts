@@ -23,7 +23,7 @@ export function useOf(dialect: Dialect, call: Call): Use {
   return (call.path && dialect[call.tool]?.(call.path)) || dialect.shell(asCommand(call));
 }
 
-const CLAUDE: Dialect = {
+export const CLAUDE: Dialect = {
   prefix: "mcp__rbk__",
   shell: (command) => ["Bash", { command }],
   write: (file_path) => ["Write", { file_path, content: "lost\n" }],
@@ -81,13 +81,15 @@ export const pi = adapter("Pi", (place: Place, code?: string) =>
   converse(place, PI, [...piCommand(code), "-p", "Go."]),
 );
 
+export const CLAUDE_CODE = join(SDKS, `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`);
+
 export const claudeCode: Harness = {
   name: "Claude Code, after `rbk setup`",
   tools: "gated",
   showsTurns: false,
   start(place) {
     expect(place.cli("setup", "claude-code")).toMatchObject({ status: 0 });
-    const claude = join(SDKS, `@anthropic-ai/claude-agent-sdk-${process.platform}-${process.arch}/claude`);
-    return converse(place, CLAUDE, [claude, "-p", "Go.", "--allowedTools", "mcp__rbk,Bash,Read,Write"]);
+
+    return converse(place, CLAUDE, [CLAUDE_CODE, "-p", "Go.", "--allowedTools", "mcp__rbk,Bash,Read,Write"]);
   },
 };

@@ -23,8 +23,16 @@ const STARTS_RBK = /(^|\/|^npx( -\S+)* )rbk(\.js)? mcp( |$)/;
 
 const textOf = (value: unknown) => (typeof value === "string" && value !== "" ? value : undefined);
 
-export function readEvent(installedFor: Harness, text: string): HookEvent {
+export const readEvent = (installedFor: Harness, text: string): HookEvent => eventOf(installedFor, parse(text));
+
+/** An event that follows a call, with the calls that the event before it had. Any other event has none. */
+export function readResultEvent(installedFor: Harness, text: string): { event: HookEvent; payload: Fields } {
   const payload = parse(text);
+  const isResult = /^postToolUse(Failure)?$/i.test(String(payload.hook_event_name));
+  return { event: eventOf(installedFor, { ...payload, hook_event_name: isResult ? "preToolUse" : "other" }), payload };
+}
+
+function eventOf(installedFor: Harness, payload: Fields): HookEvent {
   const harness = payload.cursor_version === undefined ? installedFor : "cursor";
   const name =
     textOf(payload.hook_event_name) ?? (payload.tool_name || !payload.command ? "preToolUse" : "beforeShellExecution");

@@ -12,6 +12,13 @@ export interface HookOptions {
   scope?: string;
 }
 
+/** Where the agent works, by the harness's variables and by the event. */
+export function foldersOf(event: HookEvent): string[] {
+  const { CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR } = process.env;
+  const folders = [CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR, ...event.folders, process.cwd()];
+  return [...new Set(folders.flatMap((folder) => folder || []))];
+}
+
 /** Puts a hook's event to the supervisor. Resolves with nothing if the event needs no right, or there is no run to judge it by. */
 export async function judgeEvent(
   installedFor: Harness,
@@ -21,9 +28,7 @@ export async function judgeEvent(
   if (event.calls.length === 0) return undefined;
   const store = new FileStore();
   const supervisor = new Supervisor({ store, actor: { kind: "agent", via: `${event.harness} hook` } });
-  const { CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR } = process.env;
-  const folders = [CLAUDE_PROJECT_DIR, CURSOR_PROJECT_DIR, ...event.folders, process.cwd()];
-  const run = options.run ?? (await activeRun(supervisor, ...new Set(folders.flatMap((folder) => folder || []))));
+  const run = options.run ?? (await activeRun(supervisor, ...foldersOf(event)));
   if (run === undefined) return denyApproving(event.calls);
 
   const admit = () => admitEach(event.calls, (call) => supervisor.admit(run, call));

@@ -87,7 +87,7 @@ function onlyCallsSince({ location }: Journal, offset: number): boolean {
   }
 }
 
-async function lock(link: string): Promise<() => void> {
+export async function lock(link: string, abandonedMs = ABANDONED_MS): Promise<() => void> {
   const release = () => {
     try {
       fs.unlinkSync(link);
@@ -103,7 +103,7 @@ async function lock(link: string): Promise<() => void> {
       if (errorCode(error) !== "EEXIST") throw error;
     }
     const taken = fs.lstatSync(link, { throwIfNoEntry: false })?.mtimeMs;
-    if (taken !== undefined && Math.abs(Date.now() - taken) > ABANDONED_MS) release();
+    if (taken !== undefined && Math.abs(Date.now() - taken) > abandonedMs) release();
     await new Promise((wake) => setTimeout(wake, 2));
   }
 }

@@ -1,17 +1,10 @@
 // The work that a run's tasks did, as its journal and its stored output tell it.
 import type { Journal, JournalRecord, Outcome } from "rbk/supervisor";
 import { BoundedOutput, OUTPUT_BYTES } from "./bounded-output.js";
+import type { RecordedCommand } from "./work.js";
 
 /** A command of a task. Its secrets were masked before it reached the journal. */
-export interface TaskCommand {
-  command: string;
-  cwd: string;
-  exitCode: number | undefined;
-  stdout: string;
-  stderr: string;
-  durationMs?: number;
-  isOutputKnown: boolean;
-  isOutputCut?: boolean;
+export interface TaskCommand extends RecordedCommand {
   /** The number that its output is stored under. Absent if the harness ran it, and then nothing is known of its result. */
   execution?: number;
   /** It ran out of time, was stopped, or could not start. */

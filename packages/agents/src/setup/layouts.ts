@@ -54,6 +54,13 @@ function findHook(data: unknown, path: JsonPath, harness: Harness): JsonPath | u
   return index < 0 ? undefined : [...path, index];
 }
 
+/** Only `rbk record --hook` needs a call's result. So the shell looks for a recording, and with none starts no Node. */
+function afterCall({ launch, scope }: Site, harness: Harness) {
+  const recordings = `"\${RBK_HOME:-\${XDG_STATE_HOME:-$HOME/.local/state}/rbk}/recordings"`;
+  const hook = `${launch.line} hook ${harness} --scope ${scope} --after`;
+  return { command: `(test -d ${recordings} && exec ${hook}; cat >/dev/null)`, timeout: TIMEOUT };
+}
+
 function server({ launch, allow, onlyApproved }: Site, project: string, defaults: Record<string, string> = {}): Entry {
   const home = ["mcpServers", SERVER_NAME];
   return {
@@ -84,20 +91,23 @@ function claudeCode(site: Site): Layout {
   const { scope, root, launch, env } = site;
   const moved = scope === "user" && env.CLAUDE_CONFIG_DIR ? resolve(env.CLAUDE_CONFIG_DIR) : undefined;
   const folder = moved ?? join(root, ".claude");
-  const groups = ["hooks", "PreToolUse"];
   // Versions without `onFailure` block on exit code 2 alone. The brackets are for Cursor, which adds a redirection.
   const command = `(${launch.line} hook claude-code --scope ${scope} || exit 2)`;
-  const hook: Entry = {
+  const hook = (event: string, handler: object): Entry => ({
     find: (data) =>
-      listAt(data, groups)
-        .map((_, index) => findHook(data, [...groups, index, "hooks"], "claude-code"))
+      listAt(data, ["hooks", event])
+        .map((_, index) => findHook(data, ["hooks", event, index, "hooks"], "claude-code"))
         .find(Boolean),
-    value: () => ({ type: "command", command, timeout: TIMEOUT, onFailure: "block" }),
-    home: [...groups, END],
-    wrap: (handler) => ({ matcher: "*", hooks: [handler] }),
-  };
+    value: () => ({ type: "command", ...handler }),
+    home: ["hooks", event, END],
+    wrap: (value) => ({ matcher: "*", hooks: [value] }),
+  });
+  const entries = [
+    hook("PreToolUse", { command, timeout: TIMEOUT, onFailure: "block" }),
+    ...["PostToolUse", "PostToolUseFailure"].map((event) => hook(event, afterCall(site, "claude-code"))),
+  ];
   return {
-    hooks: { file: join(folder, "settings.json"), entries: [hook] },
+    hooks: { file: join(folder, "settings.json"), entries },
     servers: {
       file: scope === "user" ? join(moved ?? root, ".claude.json") : join(root, ".mcp.json"),
       entries: [server(site, `\${CLAUDE_PROJECT_DIR:-.}`)],
@@ -110,14 +120,18 @@ function cursor(site: Site): Layout {
   const folder = join(site.root, ".cursor");
   const workspace = `\${workspaceFolder}`;
   const command = `${site.launch.line} hook cursor --scope ${site.scope}`;
+  const hook = (event: string, handler: object): Entry => ({
+    find: (data) => findHook(data, ["hooks", event], "cursor"),
+    value: () => handler,
+    home: ["hooks", event, END],
+  });
   // The first event sees every tool, and only the second knows an MCP tool's server.
-  const entries = ["preToolUse", "beforeMCPExecution"].map(
-    (event): Entry => ({
-      find: (data) => findHook(data, ["hooks", event], "cursor"),
-      value: () => ({ command, timeout: TIMEOUT, failClosed: true }),
-      home: ["hooks", event, END],
-    }),
-  );
+  const entries = [
+    ...["preToolUse", "beforeMCPExecution"].map((event) =>
+      hook(event, { command, timeout: TIMEOUT, failClosed: true }),
+    ),
+    ...["postToolUse", "postToolUseFailure"].map((event) => hook(event, afterCall(site, "cursor"))),
+  ];
   return {
     hooks: { file: join(folder, "hooks.json"), entries, required: { version: 1 } },
     servers: { file: join(folder, "mcp.json"), entries: [server(site, workspace, { "--folder": workspace })] },

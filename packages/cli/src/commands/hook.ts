@@ -1,5 +1,14 @@
 import { writeSync } from "node:fs";
-import { blocking, type Harness, type HookOptions, type HookReply, judgeEvent, passing, readEvent } from "rbk/agents";
+import {
+  blocking,
+  type Harness,
+  type HookOptions,
+  type HookReply,
+  judgeEvent,
+  noteStart,
+  passing,
+  readEvent,
+} from "rbk/agents";
 import { causeOf, printable, UsageError } from "rbk/validator";
 
 /** A harness lets the tool run when it gives up on a hook, so the hook must give up first. */
@@ -19,13 +28,14 @@ export async function hook(installedFor: Harness, options: HookOptions): Promise
     holdUp = "another process did not release the run's journal";
     const verdict = await judgeEvent(installedFor, event, options);
     const isAllowed = verdict === undefined || verdict.decision === "allow";
+    noteStart(event);
     return reply(isAllowed ? passing(event) : blocking(harness, printable(verdict.reason)));
   } catch (error) {
     return fail(causeOf(error));
   }
 }
 
-function readInput(): Promise<string> {
+export function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let length = 0;

@@ -27,7 +27,8 @@ import { runbookTemplate, TEST_TEMPLATE } from "../templates.js";
 const ID = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const TEST_ENDINGS = [".test.yaml", ".test.yml", ".test.json"];
 
-export async function create(id: string, flags: { from?: string; dir: string }): Promise<number> {
+/** The folder for a new runbook, and its name for messages. Refuses an id that is bad or taken. */
+export async function placeFor(id: string, dir: string): Promise<{ folder: string; name: string }> {
   if (!ID.test(id)) {
     const meant =
       id
@@ -39,11 +40,15 @@ export async function create(id: string, flags: { from?: string; dir: string }):
       `${quote(id)} is not an id; write lower-case words and digits joined by hyphens, such as ${meant}, and give a folder with --dir`,
     );
   }
-  const folder = resolve(flags.dir, id);
+  const folder = resolve(dir, id);
   const name = nameOf(folder, process.cwd());
   const namesake = (await openLibrary()).entries.find((entry) => entry.id === id && entry.origin === "project");
   if (namesake) throw new UsageError(`${namesake.name} already has the id ${quote(id)}; choose another`);
+  return { folder, name };
+}
 
+export async function create(id: string, flags: { from?: string; dir: string }): Promise<number> {
+  const { folder, name } = await placeFor(id, flags.dir);
   const files: Files = flags.from === undefined ? template(id, folder) : await copyOf(flags.from, id, folder);
   writeNewFolder(folder, name, files, "choose another id");
   process.stdout.write([...files.keys()].map((path) => `Created ${printable(join(name, path))}\n`).join(""));

@@ -21,6 +21,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const STOPPED_BEFORE_START = "it was stopped before it started";
 
+export const loadTerminal = () => import("./terminal.js");
+
 /** Runs commands as processes of this machine. */
 export class ProcessExecutor implements Executor {
   readonly #graceMs: number;
@@ -44,7 +46,7 @@ export class ProcessExecutor implements Executor {
         const obstacle = execution.confinement && (await this.confinementObstacle());
         if (obstacle) throw new Error(`it cannot be confined: ${obstacle}`);
         script = prepareLaunch(execution);
-        channel = await (execution.interactive ? (await import("./terminal.js")).openTerminal() : openPipes());
+        channel = await (execution.interactive ? (await loadTerminal()).openTerminal() : openPipes());
         if (execution.confinement) {
           const { Sandbox } = await import("./sandbox/sandbox.js");
           const options = { bubblewrap: this.#bubblewrap, terminal: channel.device };
@@ -83,7 +85,7 @@ export class ProcessExecutor implements Executor {
   }
 
   async terminalObstacle(): Promise<string | undefined> {
-    return (await import("./terminal.js")).terminalObstacle();
+    return (await loadTerminal()).terminalObstacle();
   }
 
   hasProgram(program: string, where: { cwd: string; path: string | undefined }): boolean {
