@@ -107,6 +107,12 @@ test("what git ignores is no new runbook, and a deleted one is named by its path
   });
 });
 
+test("a folder that is named through a link is compared", () => {
+  const { run } = repository({ "ops/runbook.yaml": RUNBOOK });
+  const { status, output } = run(`ln -s ops link && ${COMMIT} && ${LOOSEN} ops/runbook.yaml && rbk diff HEAD link`);
+  expect([status, output]).toEqual([1, expect.stringContaining("is looser")]);
+});
+
 test("what cannot be compared is refused with its cause", () => {
   const { run } = repository({ "ops/runbook.yaml": RUNBOOK.replace("abort", "nowhere") });
   run("git branch ops");

@@ -1,7 +1,16 @@
 // What the words after `rbk diff` mean.
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { type Format, isLookedUp, pathOf, quote, repositoryOf, resolveRunbook, UsageError } from "rbk/validator";
+import {
+  type Format,
+  identityOf,
+  isLookedUp,
+  pathOf,
+  quote,
+  repositoryOf,
+  resolveRunbook,
+  UsageError,
+} from "rbk/validator";
 import { NoGit, Repository } from "./git.js";
 import { Side } from "./side.js";
 import { Snapshot } from "./snapshot.js";
@@ -64,12 +73,15 @@ export class Arguments {
   async #over(old: Name, next: Name, names: string[]): Promise<Job[]> {
     const [before, after] = [this.#placer(old), this.#placer(next)];
     const own = old.snapshot && next.snapshot ? undefined : this.#repository.ownFiles();
+    const isOwn = (file: string) =>
+      [file, identityOf(file)].some((path) => own?.has(relative(this.#repository.top, path))) ||
+      this.#holds((old.snapshot ?? next.snapshot) as Snapshot, resolve(file));
     const jobs: Job[] = [];
     for (const name of names.length > 0 ? names : ["."]) {
       const isThere = [before, after].some((place) => place(name).side.kindOf(place(name).path));
       const path = isThere || !isLookedUp(name) ? name : await resolveRunbook(name);
       const job = { before: before(path), after: after(path), common: relative("", path) };
-      if (own) (old.snapshot ? job.after : job.before).isOwn = (file) => own.has(relative(this.#repository.top, file));
+      if (own) (old.snapshot ? job.after : job.before).isOwn = isOwn;
       jobs.push(job);
     }
     return jobs;

@@ -22,6 +22,11 @@ export const hasTask = throughCalls(({ kind }) => kind === "task");
 const hasGate = throughCalls(({ kind }) => kind === "gate");
 const hasRollback = throughCalls(({ rollback }) => rollback !== undefined);
 
+/** Even a check may write there, and so decide what a later step finds. */
+export const usesScratch = throughCalls(({ command, cwd, instruction }) =>
+  JSON.stringify([command?.run, command?.env, cwd, instruction]).includes("RBK_SCRATCH"),
+);
+
 /** It does more than look and choose a route. */
 export const acts = (step: Step): boolean => mayChange(step) || hasTask(step);
 
@@ -38,6 +43,7 @@ export class Flow {
   readonly start: string;
   /** Each step comes before all that it leads to. */
   readonly order: Step[];
+  readonly sharesScratch: boolean;
   readonly #sources = new Map<string, Step[]>();
   readonly #toChange: Set<string>;
   readonly #toGate: Set<string>;
@@ -54,6 +60,7 @@ export class Flow {
   ) {
     const routed = runbook.steps.filter(({ kind }) => kind !== "rollback");
     this.start = routed[0]?.id ?? "done";
+    this.sharesScratch = servesCaller || runbook.steps.some((step) => usesScratch(step) || step.confined);
     for (const step of routed) this.#sources.set(step.id, []);
     for (const step of routed) for (const next of this.#following(step)) this.sourcesOf(next.id).push(step);
     const waiting = new Map(routed.map((step) => [step, this.sourcesOf(step.id).length]));
@@ -114,7 +121,7 @@ export class Flow {
 
   /** It comes before a change, or after one, and the run depends on how it turns out. */
   guards(step: Step): boolean {
-    const isHeeded = new Set(routesOf(step)).size > 1 || !step.skippable || !!step.call;
+    const isHeeded = new Set(routesOf(step)).size > 1 || !step.skippable || !!step.call || usesScratch(step);
     return isHeeded && (this.leadsToChange(step.id) || this.hasChanged(step));
   }
 

@@ -30,8 +30,10 @@ export function pairUp<T>(before: readonly T[], after: readonly T[], keys: ((ite
   return pairs;
 }
 
-const contentOf = ({ kind, command, instruction, call, cases }: Step) =>
-  `${kind}\0${cases.length}\0${fillPlaceholders(command?.run ?? instruction ?? call?.reference ?? "", () => "\0").trim()}`;
+function contentOf({ kind, command, instruction, call, cases }: Step): string {
+  const work = fillPlaceholders(command?.run ?? instruction ?? call?.reference ?? "", () => "\0");
+  return `${kind}\0${cases.length}\0${work.replace(/(?<=^|\s)#.*|[\s\\]/g, "")}`;
+}
 
 const STEP_KEYS: ((step: Step) => string)[] = [
   (step) => `${step.id}\0${step.title}\0${contentOf(step)}`,

@@ -1,12 +1,12 @@
 import type { Step } from "../model/runbook.js";
 import type { Comparison } from "./comparison.js";
-import { acts, type Flow, isStop } from "./flow.js";
+import { acts, type Flow, isStop, usesScratch } from "./flow.js";
 
 /** Rows of checks that all must pass, none of which waits. Their order means nothing. */
 function rowsOf(flow: Flow, isPaired: (step: Step) => boolean): Step[][] {
   const rows = new Map<string, Step[]>();
   for (const step of flow.order) {
-    const isPlain = step.kind === "check" && !acts(step) && !step.hold && step.retry.count === 0;
+    const isPlain = step.kind === "check" && !acts(step) && !usesScratch(step) && !step.hold && step.retry.count === 0;
     if (!isPlain || !isPaired(step) || !isStop(step.onFail) || !isStop(step.onError)) continue;
     const [source, other] = flow.sourcesOf(step.id);
     const endsAlike = !flow.hasChanged(step) || (source?.onFail === step.onFail && source.onError === step.onError);

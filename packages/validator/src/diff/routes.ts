@@ -2,7 +2,7 @@
 import type { Step } from "../model/runbook.js";
 import { series } from "../wording.js";
 import { type Comparison, widerIf } from "./comparison.js";
-import { isStep, isStop, routesOf } from "./flow.js";
+import { acts, isStep, isStop, routesOf, usesScratch } from "./flow.js";
 import { reorderedChecks } from "./reordered.js";
 import type { Direction } from "./types.js";
 
@@ -134,7 +134,7 @@ export class Routes {
     const { after } = this.comparison;
     let step = after.step(route);
     for (let length = 0; step && length < MOST_DETOUR && isStep(wanted); length++) {
-      const isGuard = step.kind === "gate" || (step.kind === "check" && !step.confined && !step.scope.includes("host"));
+      const isGuard = step.kind === "gate" || (step.kind === "check" && !acts(step) && !usesScratch(step));
       if (!isGuard || !isStop(step.onFail) || !isStop(step.onError)) return false;
       if (step.next === wanted) return true;
       step = after.step(step.next);

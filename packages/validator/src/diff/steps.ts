@@ -2,7 +2,7 @@ import type { Step } from "../model/runbook.js";
 import { series } from "../wording.js";
 import { type Comparison, widerIf } from "./comparison.js";
 import { compareCases } from "./decisions.js";
-import { acts, Flow, routesOf } from "./flow.js";
+import { acts, Flow, routesOf, usesScratch } from "./flow.js";
 import { unheardOf } from "./rights.js";
 import { Routes } from "./routes.js";
 import { couldLeak } from "./secrets.js";
@@ -40,7 +40,19 @@ export function compareSteps(comparison: Comparison): void {
   }
 }
 
-function reportAdded(step: Step, { after, oldRights, reportOn }: Comparison): void {
+/** Why a new step widens, if it does. That it acts needs no words. */
+function objectionTo(step: Step, { before, after, oldRights }: Comparison): string | undefined {
+  if (acts(step)) return "";
+  const rights = unheardOf(step, oldRights);
+  if (rights.length > 0) return `, which needs ${series(rights, "and")}`;
+  if (couldLeak(step, after.runbook)) return ", which can read a secret";
+  return before.sharesScratch && usesScratch(step)
+    ? ", which can alter what other steps keep in $RBK_SCRATCH"
+    : undefined;
+}
+
+function reportAdded(step: Step, comparison: Comparison): void {
+  const { after, reportOn } = comparison;
   const report = reportOn(step);
   const text = `a new ${nounOf(step)}`;
   // The step that it undoes answers for it.
@@ -48,14 +60,7 @@ function reportAdded(step: Step, { after, oldRights, reportOn }: Comparison): vo
     report("rollbacks", "neutral", text, undefined, workOf(step));
     return;
   }
-  const rights = unheardOf(step, oldRights);
-  const why = acts(step)
-    ? ""
-    : rights.length > 0
-      ? `, which needs ${series(rights, "and")}`
-      : couldLeak(step, after.runbook)
-        ? ", which can read a secret"
-        : undefined;
+  const why = objectionTo(step, comparison);
   const direction = why !== undefined ? "wider" : after.matters(step) ? "narrower" : "neutral";
   report(step.kind === "gate" ? "approvals" : "steps", direction, text + (why ?? ""), undefined, workOf(step));
 }

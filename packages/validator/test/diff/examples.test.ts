@@ -97,6 +97,12 @@ describe("these widen", () => {
       /secret/,
     ],
     ["a check with a right that was unused", (t) => t.insert("space", { ...LOOK, uses: ["net"] }), /needs net/],
+    [
+      "a check that writes what a change reads",
+      (t) => t.insert("purge", { ...LOOK, run: 'echo /srv > "$RBK_SCRATCH/a"' }),
+      /RBK_SCRATCH/,
+      (t) => t.set("purge", { run: 'rm -- "$(cat "$RBK_SCRATCH/a")"' }),
+    ],
     ["a guard removed", (t) => t.remove("quiet"), /quiet: .*guarded a change/],
     ["a verification removed", (t) => t.remove("verify"), /verify: .*verified/],
     ["a gate removed", (t) => t.remove("approve"), /approve: this gate/, gateLast],
