@@ -21,6 +21,12 @@ type Valid = Validation & { runbook: ValidRunbook };
 const copyOf = <T>(...read: Parameters<typeof dataOf>): T => JSON.parse(JSON.stringify(dataOf(...read)));
 const AS_TESTS = { isTyped: isTypedInTests };
 
+export interface Refusal {
+  refusal: string;
+  /** The reason for each step that would be widened. */
+  bySteps?: Map<string | undefined, string>;
+}
+
 export class Candidate {
   /** The text of the test file, if it has one. */
   tests: string | undefined;
@@ -53,13 +59,13 @@ export class Candidate {
   }
 
   /** Makes all of the edits or none. Resolves with the notes on them, or with why not. */
-  async adopt(edits: readonly Edit[]): Promise<{ notes: string[][] } | { refusal: string }> {
+  async adopt(edits: readonly Edit[]): Promise<{ notes: string[][] } | Refusal> {
     const data = copyOf<Runbook>(this.#now.source);
     for (const edit of edits) edit.runbook(data);
     try {
       const next = this.#validate(rewriteText(this.#now.source, data));
       const refusal = this.#objectionTo(next);
-      if (refusal) return { refusal };
+      if (refusal) return refusal;
       const { tests, notes } = this.#adaptTests(edits);
       const failure = await this.#failureOf(next.runbook as ValidRunbook, tests);
       if (failure) return { refusal: failure };
@@ -75,16 +81,23 @@ export class Candidate {
     return this.#validator.validate(this.#name, new SourceFile(this.#name, text));
   }
 
-  #objectionTo({ runbook, diagnostics }: Validation): string | undefined {
-    if (!runbook) return `it would not be valid: ${diagnostics.find(({ severity }) => severity === "error")?.message}`;
+  #objectionTo({ runbook, diagnostics }: Validation): Refusal | undefined {
+    const error = diagnostics.find(({ severity }) => severity === "error");
+    if (!runbook) return { refusal: `it would not be valid: ${error?.message}` };
     const { changes, widens } = diffRunbooks(this.#base.runbook, runbook);
-    if (widens) return `it would widen the runbook: ${changes.find(({ direction }) => direction === "wider")?.text}`;
+    if (widens) {
+      const wider = changes.filter(({ direction }) => direction === "wider");
+      const reasons = wider.map(({ step, text }) => [step, `it would widen the runbook: ${text}`] as const);
+      return { refusal: reasons[0]?.[1] ?? "it would widen the runbook", bySteps: new Map(reasons) };
+    }
     // A capability that has just become unused goes next.
     const warning = diagnostics.find(
       ({ rule, message }) =>
         rule !== "unused-capability" && !this.#base.diagnostics.some((old) => old.message === message),
     );
-    return this.present.isStrict && warning ? `the settings are strict, and ${warning.message}` : undefined;
+    return this.present.isStrict && warning
+      ? { refusal: `the settings are strict, and ${warning.message}` }
+      : undefined;
   }
 
   #adaptTests(edits: readonly Edit[]): { tests?: string; notes: string[][] } {

@@ -47,6 +47,8 @@ export interface Link extends Part {
 
 export interface Chain {
   task: Step;
+  /** A gate lists it. */
+  isGated: boolean;
   /** One has the task's id. */
   links: Link[];
   /** The captures of the latest run. */
@@ -57,7 +59,8 @@ export function chainOf(task: Step, parts: Part[], captured: Chain["captured"], 
   const links = parts.map((part) => linkOf(task, part, parts.length === 1, study));
   const heir = links.find(({ readings }) => readings) ?? links.find(({ kind }) => kind === "action") ?? links[0];
   (heir as Link).id = task.id;
-  return { task, links, captured };
+  const isGated = study.runbook.steps.some(({ approves }) => approves.includes(task.id));
+  return { task, isGated, links, captured };
 }
 
 function linkOf(task: Step, part: Part, isAlone: boolean, { runbook, takenIds }: Study): Link {
@@ -104,11 +107,11 @@ const SIMPLE =
 const isolated = (run: string) => (SIMPLE.test(fillPlaceholders(run, () => "x")) ? run : `(\n${run}\n)`);
 
 /** Whether several steps would not behave as the task did, when it is retried, skipped, approved or undone. */
-export function mustStayWhole({ task, links }: Chain, runbook: ValidRunbook): boolean {
+export function mustStayWhole({ task, isGated, links }: Chain, runbook: ValidRunbook): boolean {
   if (task.retry.count > 0 || task.onFail === "ask") return true;
   const actions = links.filter(({ kind }) => kind === "action");
   const [action] = actions;
-  if (!action && runbook.steps.some(({ approves }) => approves.includes(task.id))) return true;
+  if (!action && isGated) return true;
   if (!task.requiresApproval && task.rollback === undefined && task.artifacts.length === 0) return false;
   if (!action || actions.length > 1 || (task.artifacts.length > 0 && action.cwd !== task.cwd)) return true;
   if (task.requiresApproval && action !== links[0]) return true;

@@ -6,6 +6,7 @@ import { Candidate } from "./candidate.js";
 import { type Evidence, gatherEvidence, runsOf, type Tally } from "./evidence.js";
 import { type Edit, type Finding, type Lesson, TOPICS, type Topic } from "./finding.js";
 import { analyzer, rightsLesson } from "./rights.js";
+import { settle } from "./settle.js";
 import { type StepStatistics, statisticsOf } from "./statistics.js";
 import { taskLesson } from "./tasks.js";
 import { THRESHOLDS } from "./thresholds.js";
@@ -104,30 +105,4 @@ function capabilityLessons({ capabilities: { declared, needed } }: Candidate, ru
   const text = `drop ${series(gone, "and")} from the capabilities: no step needs${instead}`;
   const edit: Edit = { runbook: (data) => void Object.assign(data, { capabilities: needed }) };
   return [{ finding: { topic: "rights", verdict: "proposed", text, runs }, edits: [edit] }];
-}
-
-/** Tries the lessons together, and by halves where that is refused, so that a long runbook is validated few times. */
-async function settle(lessons: Lesson[], candidate: Candidate): Promise<Finding[]> {
-  const [first, ...others] = lessons;
-  if (!first || !lessons.some(({ edits }) => edits)) return lessons.map(({ finding }) => finding);
-  if (others.length === 0) return [await settleOne(first, candidate)];
-  const result = await candidate.adopt(lessons.flatMap(({ edits }) => edits?.[0] ?? []));
-  if ("notes" in result) return lessons.map(({ finding }) => finding);
-  const half = lessons.length >> 1;
-  return [...(await settle(lessons.slice(0, half), candidate)), ...(await settle(lessons.slice(half), candidate))];
-}
-
-async function settleOne({ finding, edits = [], otherwise }: Lesson, candidate: Candidate): Promise<Finding> {
-  let refusal = "";
-  for (const edit of edits) {
-    const result = await candidate.adopt([edit]);
-    if ("refusal" in result) {
-      refusal = result.refusal;
-      continue;
-    }
-    const notes = [...(finding.notes ?? []), ...result.notes.flat()];
-    return { ...finding, text: edit.text ?? finding.text, notes: notes.length > 0 ? notes : undefined };
-  }
-  const text = edits.at(-1)?.text ?? finding.text;
-  return { ...finding, verdict: otherwise ?? "declined", text, notes: [`Left out of the proposal: ${refusal}.`] };
 }

@@ -96,7 +96,7 @@ function adaptScript(script: Script, chain: Chain): void {
     return { ...resultOf({ ...heir, stdout }), ...(missing_artifacts && { missing_artifacts }) };
   });
   let answers = given.filter((answer) => !REPORTS.includes(inFull(answer).choice));
-  if (heir.isApproved && !task.requiresApproval && answers.length > 0)
+  if (heir.isApproved && !task.requiresApproval && !chain.isGated && answers.length > 0)
     answers = [
       "approve",
       ...answers.flatMap((answer) => (inFull(answer).choice === "retry" ? [answer, "approve"] : answer)),

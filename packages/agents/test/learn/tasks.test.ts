@@ -159,6 +159,23 @@ test("a person's work, and a run that went on to fail, prove nothing", async () 
   expect((await past.learn()).on("tasks")).toMatchObject([{ verdict: "too_little", needs: 3 }]);
 });
 
+test.each([
+  [
+    "a gate",
+    [step("gate", "ok", { approves: ["work"] })],
+    {},
+    { ok: "approve", work: ["failed", "retry", "approve", "done"] },
+  ],
+  ["a rollback", [], { rollback_ref: "undo" }, { work: ["failed", "retry", "done"] }],
+])("a test in which a person retries the task goes on passing, with %s", async (_, before, more, answers) => {
+  const tests = [{ name: "retried", answers, expect: { status: "succeeded", attempts: { work: 2 } } }];
+  const after = "rollback_ref" in more ? [step("rollback", "undo", { run: "ls" })] : [];
+  const files = { "runbook.test.json": JSON.stringify({ tests }) };
+  const past = project({ risk: "destructive", on_fail: "ask", ...more }, before, after, files);
+  await past.repeat(3, { calls: ["ls", "rm out/old"] });
+  expect((await past.learn()).on("tasks")).toMatchObject([{ verdict: "proposed" }]);
+});
+
 const TESTS = `# Kept by hand.
 tests:
   - name: it works
