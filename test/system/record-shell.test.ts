@@ -122,6 +122,7 @@ test("it is a whole terminal, and what is printed there cannot pass for a comman
 test("a secret appears in no file, whichever way it was typed", async () => {
   const { at, type, status, place, screen } = recording({
     "project/login": 'printf "Who goes there? "; stty -echo; read word; stty echo; echo "$word"\n',
+    "project/confirm": 'read -n1 -p "Sure? " key; echo; read -sp "Then? " word; echo; echo "$word"\n',
     "project/remote": 'stty raw -echo; printf "Word? "; word=$(head -c 13); stty sane; echo; echo "$word"\n',
   });
   await type("export API_TOKEN=hush-exported", 'echo "$API_TOKEN"', " plain=hush-private", 'echo "is $plain"');
@@ -132,6 +133,9 @@ test("a secret appears in no file, whichever way it was typed", async () => {
   await at("there? ");
   await new Promise((wake) => setTimeout(wake, 300));
   await at("", "hush-prompted\r");
+  await type("bash confirm");
+  await at("Sure? ", "y");
+  await at("Then? ", "hush-second\r");
   await type("sh remote");
   await at("Word? ", "hush-far-off\r");
   await at(PROMPT, "sh login\nhush-typed-ahead\n");

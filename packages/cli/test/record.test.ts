@@ -88,3 +88,11 @@ test("a finished run's task becomes steps, and a masked value a secret input", a
   expect(cli("test", "again")).toMatchObject({ status: 0 });
   expect(cli("show", "again").stdout).toContain("grep -c ERROR");
 });
+
+test.each(['echo "open', "if true; then", "fi"])(
+  "a script's line %j, which bash refuses, is not lost in silence",
+  (line) => {
+    const { stderr } = recordingPlace().cli(["record", "work"], `ls\n${line}\n`);
+    expect(stderr).toContain("Bash refused 1 line");
+  },
+);

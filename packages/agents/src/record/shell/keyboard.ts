@@ -22,6 +22,8 @@ export class Keyboard {
   readonly secrets = new Set<string>();
   secretsTyped = 0;
   #keys = "";
+  /** Keys of this line that a program may have taken one by one, as a pager takes its `q`. */
+  #earlierKeys = "";
   /** The screen's last line, now and when the first of the keys was pressed. */
   #lastLine = "";
   #question = "";
@@ -47,14 +49,15 @@ export class Keyboard {
         this.#keys = (this.#keys + part).slice(-LONGEST_LINE);
         continue;
       }
-      const line = lineOf(this.#keys);
-      this.#keys = "";
-      if (part === "\x03" || line === "") continue;
-      lines.push(line);
+      const [line, whole] = [lineOf(this.#keys), lineOf(this.#earlierKeys + this.#keys)];
+      [this.#keys, this.#earlierKeys] = ["", ""];
+      if (part === "\x03" || whole === "") continue;
+      lines.push(whole);
       isHidden ??= reader !== "bash" && this.hidesInput();
-      if (reader === "bash") this.#sentToBash.push(line);
-      else if (isHidden || this.#isAskedForSecret()) {
-        this.secrets.add(line);
+      if (reader === "bash") {
+        if (line === whole) this.#sentToBash.push(line);
+      } else if (isHidden || this.#isAskedForSecret()) {
+        for (const secret of [line, whole]) if (secret) this.secrets.add(secret);
         this.secretsTyped++;
       } else if (reader === "command") this.#awaited.push({ line, echo: this.#echo });
       this.#lastLine = "";
@@ -69,9 +72,15 @@ export class Keyboard {
     if (isBash && this.#shownByBash.length < MOST_SHOWN) this.#shownByBash += withoutEscapes(output);
     for (const answer of this.#awaited) answer.echo = (answer.echo + first).slice(0, LONGEST_LINE);
     if (first === output) return;
+    this.setAside();
     // As when ssh or a container has the terminal, and a program beyond it asks.
     const [answer] = this.#awaited.splice(0);
     if (answer && /^[\s*•●]*$/.test(screenText(answer.echo)) && isGuessable(answer.line)) this.secrets.add(answer.line);
+  }
+
+  /** The screen has moved on, so the keys that follow may be the answer to something else. */
+  setAside(): void {
+    [this.#keys, this.#earlierKeys] = ["", (this.#earlierKeys + this.#keys).slice(-LONGEST_LINE)];
   }
 
   /** Bash has read this command. A secret may be one of its words, and was not shown by being that. */

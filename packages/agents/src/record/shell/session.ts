@@ -73,7 +73,7 @@ export class ShellSession implements MarkListener {
     this.screen.show(bytes);
     this.#keyboard.see(text, !entry);
     entry?.output.add(bytes);
-    if (!entry) this.#syntaxErrors += text.match(/bash: syntax error/g)?.length ?? 0;
+    if (!entry) this.#syntaxErrors += text.match(/bash: (syntax error|unexpected EOF)/g)?.length ?? 0;
     else if (takesWholeScreen(text)) entry.isWholeScreen = true;
   }
 
@@ -113,6 +113,7 @@ export class ShellSession implements MarkListener {
     const entry = this.#running;
     if (!entry) return;
     this.#running = undefined;
+    this.#keyboard.setAside();
     entry.exitCode = exitCode;
     entry.durationMs = Math.round(performance.now() - entry.began);
     if (entry.command !== "fg") return;

@@ -55,7 +55,8 @@ __rbk_start() {
   __rbk_send start "$PWD" "$__rbk_entry" "$__rbk_control" "$(builtin jobs -rp)" "$@"
 }
 __rbk_end() {
-  __rbk_status=$?
+  __rbk_status=$? __rbk_flags=$-
+  builtin set +x
   __rbk_send end "$__rbk_status"
   __rbk_variables
   __rbk_adopt
@@ -84,6 +85,7 @@ __rbk_arm() {
   PS0='$({ __rbk_start; } 2>/dev/null)'
   [[ \${PS1-} == *"$__rbk_badge"* ]] || PS1=$__rbk_badge\${PS1-}
   builtin export -n PS0 PS1
+  [[ $__rbk_flags != *x* ]] || builtin set -x
 }
 read() {
   builtin local __rbk_result=0 __rbk_hidden= __rbk_option OPTIND=1 OPTARG
@@ -95,7 +97,7 @@ read() {
   fi
   builtin return "$__rbk_result"
 }
-__rbk_theirs= __rbk_control= __rbk_entry=
+__rbk_theirs= __rbk_control= __rbk_entry= __rbk_flags=
 __rbk_hook='{ __rbk_end; } 2>/dev/null; __rbk_last_status && :; builtin eval "$__rbk_theirs"; { __rbk_arm; builtin trap - DEBUG; } 2>/dev/null'
 `;
 
