@@ -36,7 +36,7 @@ export async function deliver({ id, folder, name }: Target, { recording, remarks
       programs: new SettingsLoader().forFolders(folder).programs,
     });
   } catch (error) {
-    const kept = rescue(id, [["recording.json", `${JSON.stringify(recording.toStored(), null, 2)}\n`]]);
+    const kept = rescue(id, [["recording.json", `${JSON.stringify(recording.toStored().entries, null, 2)}\n`]]);
     return fail(
       `there is no draft: ${causeOf(error)}`,
       ...remarks,
