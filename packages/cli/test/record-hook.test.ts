@@ -60,8 +60,12 @@ test("Cursor's calls count once, only with a result, and are never stored with a
 
 test("a damaged recording changes no decision, and can be discarded", async () => {
   const { cli, raise, ran, stored, root, all } = underCursor();
-  const ask = () => raise("preToolUse", "1", "Shell", { command: "ls" });
+  const ask = () =>
+    Promise.all(
+      ["ls", "rbk approve run --code 1"].map((command) => raise("preToolUse", command, "Shell", { command })),
+    );
   const usual = await ask();
+  expect(usual.flat()).toMatchObject([0, 0, 2, 2].map((status) => ({ status })));
   cli(["record", "work", "--hook"]);
   writeFileSync(join(root, stored()), "{");
   expect(await ask()).toEqual(usual);

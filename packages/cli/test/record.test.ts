@@ -72,7 +72,7 @@ test("a finished run's task becomes steps, and a masked value a secret input", a
   const cli = (...args: string[]) => rbk(args, { cwd: place.folder, env: place.env });
   const run = await place.start();
   const token = `ghp_${"aB3d".repeat(9)}`;
-  for (const command of ["ls missing", "grep -c ERROR logs/app.log", `echo --token=${token} > out/report`])
+  for (const command of ["ls missing", "grep -c ERROR logs/app.log", `echo --token=${token} ${token} > out/report`])
     await run.exec(command);
   expect(cli("record", "again", "--run", run.id)).toMatchObject({
     status: 2,
@@ -84,7 +84,7 @@ test("a finished run's task becomes steps, and a masked value a secret input", a
 
   const { status, stderr } = cli("record", "again", "--run", run.id);
   expect(status, stderr).toBe(0);
-  expect(stderr).toMatch(/Secret inputs.*Dropped.*ls missing/s);
+  expect(stderr).toMatch(/action.*Secret inputs.*\n {2}token, \w+\n.*Dropped.*ls missing/s);
   expect(cli("test", "again")).toMatchObject({ status: 0 });
   expect(cli("show", "again").stdout).toContain("grep -c ERROR");
 });

@@ -1,10 +1,10 @@
 // The three sources of a recording, and the drafting that follows.
-import type { Transcript } from "rbk/supervisor";
+import { MASK, sha256, type Transcript } from "rbk/supervisor";
 import { count, UsageError } from "rbk/validator";
 import { secretOptions } from "./hook.js";
 import { commandsOfTasks, type TaskWork } from "./run.js";
 import { recordShell, type ShellOptions } from "./shell/index.js";
-import { type RecordedEntry, Recording } from "./work.js";
+import { isCommand, type RecordedEntry, Recording } from "./work.js";
 
 export { draftRunbook } from "./draft/index.js";
 export { discardRecording, recordResult, startRecording, stopRecording } from "./hook.js";
@@ -36,7 +36,7 @@ export async function fromRun(transcript: Transcript): Promise<Gathered> {
   const passed = tasks.filter(({ outcome }) => outcome === "passed");
   if (passed.length === 0) throw new UsageError(`no task of run ${run} passed, so there is no work to repeat`);
   const recording = new Recording(secretOptions(process.cwd()));
-  for (const entry of passed.flatMap(entriesOf)) recording.add(entry);
+  for (const entry of passed.flatMap(entriesOf)) addMasked(recording, entry);
 
   const failed = tasks.length - passed.length;
   const denied = passed.reduce((sum, task) => sum + task.denied, 0);
@@ -49,6 +49,25 @@ export async function fromRun(transcript: Transcript): Promise<Gathered> {
       `The harness ran ${count(unknown, "command")} itself, so the journal has no result, and a failed try may be among the steps.`,
   ].filter((remark) => remark !== false);
   return { recording, remarks };
+}
+
+/** A mask whose place does not say what it hides, as `--password` would, is a secret of its own. */
+function addMasked(recording: Recording, entry: RecordedEntry): void {
+  const standIns: string[] = [];
+  if (isCommand(entry) && entry.command.includes(MASK) && keepsMask(entry)) {
+    const command = entry.command.replaceAll(MASK, (_, at) => {
+      standIns.push(`x${sha256(`${at} ${entry.command}`)}`);
+      return standIns.at(-1) as string;
+    });
+    recording.add({ ...entry, command });
+  } else recording.add(entry);
+  for (const standIn of standIns) recording.addSecret(standIn);
+}
+
+function keepsMask(entry: RecordedEntry): boolean {
+  const trial = new Recording();
+  trial.add(entry);
+  return trial.toStored().entries.some((stored) => isCommand(stored) && stored.command.includes(MASK));
 }
 
 function entriesOf({ commands, tools }: TaskWork): RecordedEntry[] {
