@@ -121,7 +121,7 @@ test("it is a whole terminal, and what is printed there cannot pass for a comman
 
 test("a secret appears in no file, whichever way it was typed", async () => {
   const { at, type, status, place, screen } = recording({
-    "project/login": 'printf "Who goes there? "; stty -echo; read word; stty echo; echo "$word"\n',
+    "project/login": 'stty -echo; printf "Who goes there? "; read word; stty echo; echo "$word"\n',
     "project/confirm": 'read -n1 -p "Sure? " key; echo; read -sp "Then? " word; echo; echo "$word"\n',
     "project/remote": 'stty raw -echo; printf "Word? "; word=$(head -c 13); stty sane; echo; echo "$word"\n',
   });
@@ -130,9 +130,7 @@ test("a secret appears in no file, whichever way it was typed", async () => {
   await at("Say: word");
   await at("Say:", "hush-readd\x7f\r");
   await type('echo "$word" | base64; echo "$word"', "sh login");
-  await at("there? ");
-  await new Promise((wake) => setTimeout(wake, 300));
-  await at("", "hush-prompted\r");
+  await at("there? ", "hush-prompted\r");
   await type("bash confirm");
   await at("Sure? ", "y");
   await at("Then? ", "hush-second\r");
