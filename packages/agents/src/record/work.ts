@@ -1,6 +1,10 @@
 // Work as it was done. It is held unmasked in memory, and leaves only with its secrets lifted out.
+
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { MASK } from "rbk/supervisor";
 import { UsageError } from "rbk/validator";
+import { SECRET_FILE } from "./draft/secret-places.js";
 import { type SecretOptions, Secrets, type StoredSecret } from "./draft/secrets.js";
 
 export interface RecordedCommand {
@@ -46,6 +50,7 @@ export interface StoredRecording {
 
 /** Of each output, and of a tool's content, in characters. */
 const MOST_KEPT = 16 * 1024;
+const NOT_FOUND = 127;
 
 /** Cut at the end of a line or a word, so that no part of a secret is left that could not be recognised. */
 export function headOf(text: string, most: number): string {
@@ -84,15 +89,24 @@ export class Recording {
     const secrets = this.#secrets;
     if (!isCommand(entry)) {
       const { tool, cwd, paths, url, content, failed } = entry;
-      for (const text of [url, content]) secrets.learnFromText(text ?? "");
+      for (const text of [cwd, ...(paths ?? []), url, content]) secrets.learnFromText(text ?? "");
       const head = content && headOf(content, MOST_KEPT);
-      this.#entries.push({ tool, cwd, paths, url, content: head === content ? content : `${head}…`, failed });
+      const isSecretFile = content && paths?.some((path) => SECRET_FILE.test(basename(path)));
+      if (isSecretFile && /^\S+$/.test(content.trim())) secrets.add(content.trim(), "secret");
+      const kept = isSecretFile ? MASK : head === content ? content : `${head}…`;
+      this.#entries.push({ tool, cwd, paths, url, content: kept, failed });
       return;
     }
     const { cwd, exitCode, durationMs, wasPrompted, hasOwnShell } = entry;
     const [stdout, stderr] = [plain(entry.stdout), plain(entry.stderr)];
-    const { command, printsSecrets } = secrets.learnFromCommand(entry.command.replaceAll("\0", ""), stdout);
-    for (const output of [stdout, stderr]) secrets.learnFromText(output);
+    const learnt = secrets.learnFromCommand(entry.command.replaceAll("\0", ""), stdout);
+    // One word that is no program may be a password that was typed a moment too late.
+    const isStray =
+      exitCode === NOT_FOUND &&
+      /^\s*\S+\s*$/.test(entry.command) &&
+      !/^\s*(?:[a-z]{1,7}|\.\/\S+)\s*$/.test(entry.command);
+    const { command, printsSecrets } = isStray ? { command: MASK, printsSecrets: true } : learnt;
+    for (const text of [cwd, stdout, stderr]) secrets.learnFromText(text);
     const kept = (output: string) => (printsSecrets ? "" : headOf(output, MOST_KEPT));
     this.#entries.push({
       command,
@@ -110,6 +124,11 @@ export class Recording {
 
   /** The only form that may be written. Replace an earlier one whole: it may hold what has since turned out to be a secret. */
   toStored(): StoredRecording {
+    return { version: 1, ...this.#secrets.toStored(), entries: this.lifted().entries };
+  }
+
+  /** The work without its secrets, and their names. */
+  lifted(): { entries: RecordedEntry[]; secrets: readonly StoredSecret[] } {
     const secrets = this.#secrets;
     const mask = (text: string) => secrets.mask(text);
     const entries = this.#entries.map((entry): RecordedEntry => {
@@ -125,7 +144,7 @@ export class Recording {
       const { tool, paths, url, content, failed } = entry;
       return { tool, cwd, paths: paths?.map(mask), url: url && mask(url), content: content && mask(content), failed };
     });
-    return { version: 1, ...secrets.toStored(), entries };
+    return { entries, secrets: secrets.all };
   }
 }
 

@@ -30,12 +30,14 @@ export interface KeptCommand {
   recorded: RecordedCommand;
   /** From a comment that was typed before it. */
   title?: string;
+  /** Such a comment, where it is no order. */
+  description?: string;
   /** Why a person must do it. */
   byHand?: string;
   /** `fault`: it failed until a change cured it. `answer`: its exit code says "no", and is no failure. */
   outcome?: "fault" | "answer";
   /** It was repeated until it gave this result. */
-  polled?: { times: number; delayMs: number; firstOutput: string };
+  polled?: { times: number; delayMs: number; firstOutput: string; hasOnlyPassed: boolean };
   isBackground?: boolean;
 }
 
@@ -77,6 +79,19 @@ export class Desk {
 
   note(kind: DraftNote["kind"], entry: number | undefined, text: string): void {
     this.notes.push({ kind, entry, text });
+  }
+
+  get notesInOrder(): DraftNote[] {
+    return this.notes.toSorted((a, b) => (a.entry ?? Number.MAX_VALUE) - (b.entry ?? Number.MAX_VALUE));
+  }
+
+  /** Gives the way back to the notes and the values as they are now. */
+  checkpoint(): () => void {
+    const [notes, refs] = [this.notes.length, new Set(this.values.keys())];
+    return () => {
+      this.notes.length = notes;
+      for (const ref of this.values.keys()) if (!refs.has(ref)) this.values.delete(ref);
+    };
   }
 
   analyze(command: string): CommandAnalysis {

@@ -6,10 +6,10 @@ import { edited, UNKNOWN } from "./literals.js";
 
 /** These do the same in any folder, unless a word names a file. */
 const ANYWHERE =
-  /^(?:kubectl|oc|systemctl|service|journalctl|psql|pg_isready|mysql|mysqladmin|mariadb|(?:redis|valkey)-cli|curl|dig|nslookup|ping|nc|ssh|df|free|uptime|ps|ss|pgrep|pkill|kill|sleep|echo|printf|date|hostname|uname|id|whoami|dmesg|sudo|timeout|export|true|aws|docker)$/;
+  /^(?:kubectl|oc|systemctl|service|journalctl|psql|pg_isready|mysql|mysqladmin|mariadb|(?:redis|valkey)-cli|curl|dig|nslookup|ping|nc|ssh|df|free|uptime|ps|ss|pgrep|pkill|kill|sleep|echo|printf|date|hostname|uname|id|whoami|dmesg|sudo|timeout|export|true|aws|docker|nginx|dig|host|lsblk|vmstat|iostat|ip|lsof|netstat|mongosh)$/;
 /** These work on what their operands name, or on their input. */
 const ON_OPERANDS =
-  /^(?:cat|ls|du|rm|mv|cp|mkdir|rmdir|touch|stat|head|tail|wc|sort|uniq|tee|truncate|gzip|diff|cmp|test|cut|tr|base64|column|find)$/;
+  /^(?:cat|ls|du|rm|mv|cp|mkdir|rmdir|touch|stat|head|tail|wc|sort|uniq|tee|truncate|gzip|diff|cmp|test|cut|tr|base64|column|find|vim?|nvim|nano|emacs|sudoedit)$/;
 const AFTER_PROGRAM = /^(?:[ef]?grep|jq|awk|sed|chmod|chown)$/;
 const NAMES_FILE =
   /^-[a-zA-Z]*[fkTKiF]$|^--?[\w-]*(?:file|cert|key|config|dir|kustomize)|^@|=@|file:\/\/|^\.|\\[io]|\\copy|^(?:cp|sync|build|compose|load|save)$|\.(?:ya?ml|json|sql|txt|pem|crt|sh|gz|csv|log|conf)$/;

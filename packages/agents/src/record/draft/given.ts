@@ -11,7 +11,7 @@ const NO_DASH = "[^-][\\s\\S]*";
 export const withRefs = (command: string): string =>
   command.replace(MARK, (_, name: string) => markOf(`inputs.${name}`));
 
-export function declareSecrets(secrets: StoredSecret[], entries: RecordedEntry[], desk: Desk): void {
+export function declareSecrets(secrets: readonly StoredSecret[], entries: RecordedEntry[], desk: Desk): void {
   for (const { name, env } of secrets) desk.values.set(`inputs.${name}`, { type: "string", secret: true, env });
   const mayHaveDash = new Set(
     secrets.filter(({ startsWithDash }) => startsWithDash).map(({ name }) => `inputs.${name}`),

@@ -1,5 +1,5 @@
 // The assembly asks for approval of every change. In a draft, only what is destructive or unknown needs one.
-import { loadAssembly } from "rbk/validator";
+import { loadAssembly, type StepData } from "rbk/validator";
 import { type Desk, isKeptCommand, shown } from "./desk.js";
 import type { Written } from "./steps.js";
 
@@ -7,6 +7,7 @@ export function withApprovals(written: Written[], desk: Desk): Written[] {
   for (const { step, kept } of written) {
     if (step.risk !== "destructive") step.requires_approval = undefined;
     if (step.kind === "action" && step.risk === "write") step.risk = undefined;
+    if (step.kind === "manual" && (!isKeptCommand(kept) || !desk.onlyReads(kept.command))) step.risk ??= "write";
     if (!isKeptCommand(kept)) {
       const what =
         step.risk === "destructive" && kept.call.tool !== "delete"
@@ -38,6 +39,7 @@ export function withGates(written: Written[]): Written[] {
   const { stepIds, shortTitle } = loadAssembly();
   const nextId = stepIds(written.map(({ step }) => step.id));
   let approves: string[] = [];
+  let gate: StepData | undefined;
   return written.flatMap((each): Written[] => {
     const { step } = each;
     const isGated = step.risk === "destructive";
@@ -47,9 +49,12 @@ export function withGates(written: Written[]): Written[] {
     if (!isGated) return [each];
     step.requires_approval = undefined;
     list.push(step.id);
-    if (joins) return [each];
+    if (joins) {
+      (gate as StepData).title = `Approve the next ${list.length} steps`;
+      return [each];
+    }
     const title = String(step.title);
-    const gate = {
+    gate = {
       id: nextId(`approve ${step.id}`),
       kind: "gate",
       title: shortTitle(`Approve: ${title.charAt(0).toLowerCase()}${title.slice(1)}`),

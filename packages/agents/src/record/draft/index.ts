@@ -6,23 +6,23 @@ import {
   count,
   findPlaceholders,
   LIMITS,
-  loadAssembly,
   type Programs,
   type Runbook,
   type StepData,
   UsageError,
-  type ValueSpec,
   validateRunbook,
 } from "rbk/validator";
-import { isCommand, type RecordedCommand, Recording } from "../work.js";
-import { type Declared, Desk, type DraftNote, type Kept } from "./desk.js";
+import { isCommand, type Recording } from "../work.js";
+import { type Declared, Desk, type DraftNote, isKeptCommand, type Kept, shown } from "./desk.js";
 import { declareSecrets, declareVariables, withRefs } from "./given.js";
 import { withApprovals, withGates } from "./guards.js";
-import { markOf } from "./literals.js";
+import { MARK } from "./literals.js";
 import { sift } from "./sift.js";
 import { type StepOptions, writeSteps } from "./steps.js";
 import { testOf } from "./test-file.js";
+import { writeWithValues } from "./with-values.js";
 
+export { type StepContext, stepsFor } from "./steps-for.js";
 export type { DraftNote };
 
 export interface DraftOptions {
@@ -45,61 +45,59 @@ export interface Draft {
 /** Each round leaves to a person the steps that the validator refused. */
 const MOST_ROUNDS = 4;
 
-const inOrder = (notes: DraftNote[]) =>
-  notes.toSorted((a, b) => (a.entry ?? Number.MAX_VALUE) - (b.entry ?? Number.MAX_VALUE));
-
 /** Throws a `UsageError` if no work is left, or too much. The recording stays as it is. */
 export function draftRunbook(recording: Recording, { id, folder, programs = [] }: DraftOptions): Draft {
   if (!/^[a-z0-9]+(-[a-z0-9]+)*$/.test(id))
     throw new UsageError(`${JSON.stringify(id)} is not an id; use lower-case words and digits joined by hyphens`);
-  const stored = recording.toStored();
+  const lifted = recording.lifted();
   const desk = new Desk(catalogOf(programs));
-  const entries = stored.entries.map((entry) =>
+  const entries = lifted.entries.map((entry) =>
     isCommand(entry) ? { ...entry, command: withRefs(entry.command) } : entry,
   );
-  declareSecrets(stored.secrets, entries, desk);
+  declareSecrets(lifted.secrets, entries, desk);
   const { work, variables } = declareVariables(sift(entries, desk), desk);
   const forced = new Map<Kept, string>();
-  const options: StepOptions = { folder: resolve(folder, id), takenIds: [], findsValues: true, variables, forced };
-  const [sifted, given] = [desk.notes.length, new Set(desk.values.keys())];
+  const options: StepOptions = { folder: resolve(folder, id), takenIds: [], variables, forced };
+  const title = id.replaceAll("-", " ").replace(/^./, (letter) => letter.toUpperCase());
+  const undo = desk.checkpoint();
 
   for (let round = 0; ; round++) {
-    desk.notes.length = sifted;
-    for (const ref of desk.values.keys()) if (!given.has(ref)) desk.values.delete(ref);
-    const { written: plain, isSound, capabilitiesOf } = writeSteps(work, desk, options);
-    if (!isSound) {
-      options.findsValues = false;
-      continue;
-    }
+    undo();
+    const { written: plain, capabilitiesOf } = (round < MOST_ROUNDS ? writeWithValues : writeSteps)(
+      work,
+      desk,
+      options,
+    );
     const written = withGates(withApprovals(plain, desk));
     const steps = written.map(({ step }) => step);
     refuseSize(steps.length, recording.size);
-    const title = id.replaceAll("-", " ").replace(/^./, (letter) => letter.toUpperCase());
+    const inputs = inputsOf(steps, work, desk);
     const data = {
       rbk: 1,
       id,
       title,
-      inputs: inputsOf(steps, desk),
+      inputs,
       capabilities: listOf(capabilitiesOf(steps)),
       steps,
     } as unknown as Runbook;
     const runbook = renderYaml(data);
     const { diagnostics } = validateRunbook(runbook, { file: join(options.folder, "runbook.yaml"), programs });
+    const keptOf = new Map(written.map(({ step, kept }) => [step.id, kept]));
     const errors = diagnostics.filter(({ severity }) => severity === "error");
-    const entryOf = new Map(written.map(({ step, kept }) => [step.id, kept]));
-    if (errors.length === 0) {
-      for (const { step = "", message, rule } of diagnostics)
-        desk.note("review", rule === "too-many-steps" ? undefined : entryOf.get(step)?.entry, `${message} (${rule})`);
-      return { runbook, test: testOf(data, written), notes: inOrder(desk.notes) };
+    const [error] = errors;
+    if (error && (round > MOST_ROUNDS || error.rule === "limit-exceeded"))
+      throw new UsageError(`the work cannot be made into a runbook: ${error.message} (${error.rule})`);
+    let isFinal = !error;
+    for (const { step = "", message, rule, severity } of diagnostics) {
+      const kept = keptOf.get(step);
+      if (kept && severity === "error") forced.set(kept, forced.get(kept) ?? message);
+      else if (kept && isKeptCommand(kept) && kept.title && rule === "title-not-imperative") {
+        Object.assign(kept, { description: kept.title, title: undefined });
+        isFinal = false;
+      } else desk.note("review", rule === "too-many-steps" ? undefined : kept?.entry, `${message} (${rule})`);
     }
-    if (round > MOST_ROUNDS || errors[0]?.rule === "limit-exceeded")
-      throw new UsageError(`the work cannot be made into a runbook: ${errors[0]?.message}`);
-    for (const { step = "", message } of errors) {
-      const kept = entryOf.get(step);
-      if (kept && !forced.has(kept)) forced.set(kept, message);
-      else options.findsValues = false;
-    }
-    if (round === MOST_ROUNDS)
+    if (isFinal) return { runbook, test: testOf(data, written), notes: desk.notesInOrder };
+    if (error && round === MOST_ROUNDS)
       for (const kept of work) forced.set(kept, forced.get(kept) ?? "it may rely on a step that rbk cannot run");
   }
 }
@@ -120,7 +118,7 @@ function refuseSize(steps: number, entries: number): void {
 }
 
 /** Those that a step uses, in the order of their first use. */
-function inputsOf(steps: StepData[], desk: Desk): Record<string, Declared> | undefined {
+function inputsOf(steps: StepData[], work: Kept[], desk: Desk): Record<string, Declared> | undefined {
   const used = new Set(findPlaceholders(JSON.stringify(steps)).map(({ ref }) => ref));
   const inputs = [...used].flatMap((ref) => {
     const declared = ref.startsWith("inputs.") && desk.values.get(ref);
@@ -133,65 +131,12 @@ function inputsOf(steps: StepData[], desk: Desk): Record<string, Declared> | und
         undefined,
         `the secret "${name}" is not written anywhere: a run reads it from $${env}, or asks for it`,
       );
+  for (const { command, entry } of work.filter(isKeptCommand))
+    if (/^export /.test(command) && [...command.matchAll(MARK)].some(([, ref = ""]) => !used.has(ref)))
+      desk.note(
+        "review",
+        entry,
+        `no program is known to read the secret of ${shown(command)}, so no step gets it: if one needs it, add a secret input to its \`env\``,
+      );
   return listOf(inputs) && Object.fromEntries(inputs);
-}
-
-export interface StepContext {
-  /** The runbook's own folder. */
-  folder: string;
-  /** The ids of the runbook's other steps. */
-  takenIds?: Iterable<string>;
-  /** The runbook's inputs and captures, by ref. The commands may hold their placeholders. */
-  values?: ReadonlyMap<string, ValueSpec>;
-  /** Where each step goes when it fails. Default: `abort`. */
-  onFail?: string;
-  /** Where the last step goes. Default: to the step that follows it. */
-  next?: string;
-  programs?: Programs[];
-}
-
-/**
- * Commands that each had a shell of their own, as steps for an existing runbook. It adds no input and no gate: a
- * destructive step has `requires_approval`. A command that holds a secret is left to a person.
- */
-export function stepsFor(
-  commands: RecordedCommand[],
-  context: StepContext,
-): { steps: StepData[]; capabilities: string[]; notes: DraftNote[] } {
-  const {
-    folder,
-    takenIds = [],
-    values = new Map<string, ValueSpec>(),
-    onFail = "abort",
-    next,
-    programs = [],
-  } = context;
-  const desk = new Desk(catalogOf(programs));
-  for (const [ref, { type, list, values: choices, pattern, min, secret }] of values) {
-    const item = { values: choices, pattern, min: list || type === "duration" ? undefined : min, secret };
-    desk.values.set(ref, (list ? { type: "list", items: type, ...item } : { type, ...item }) as Declared);
-  }
-  const recording = new Recording();
-  for (const command of commands) recording.add({ ...command, hasOwnShell: true });
-  const entries = (recording.toStored().entries as RecordedCommand[]).map((entry) => ({
-    ...entry,
-    command: entry.command
-      .replace(/\0[^\0]*\0/g, "[REDACTED]")
-      .replace(loadAssembly().PLACEHOLDER_OPENING, (match, ref = "") => (values.has(ref) ? markOf(ref) : match)),
-  }));
-  const options = {
-    folder: resolve(folder),
-    takenIds: [...takenIds],
-    findsValues: false,
-    variables: new Map(),
-    forced: new Map(),
-  };
-  const { written, capabilitiesOf } = writeSteps(sift(entries, desk), desk, options);
-  const steps = withApprovals(written, desk).map(({ step }, index) => ({
-    ...step,
-    on_fail: typeof step.on_fail === "object" ? { ...step.on_fail, then: onFail } : onFail,
-    on_error: step.kind === "check" && onFail !== "abort" && onFail !== "ask" ? onFail : undefined,
-    next: index === written.length - 1 ? next : undefined,
-  }));
-  return { steps: JSON.parse(JSON.stringify(steps)), capabilities: capabilitiesOf(steps), notes: inOrder(desk.notes) };
 }

@@ -47,6 +47,10 @@ export function manualPart(
   cwd: string | undefined,
   desk: Desk,
 ): SequencePart {
+  const { effect } = desk.analyze(command);
+  // In an editor or a session, the person sees each change as they make it.
+  const destructive =
+    effect === "destructive" || (effect === "unknown" && !loadAssembly().terminalUse(withPlaceholders(command)));
   const apart = edited(
     command,
     openingsIn(command).map((at) => ({ start: at + 1, end: at + 1, text: " " })),
@@ -67,7 +71,7 @@ export function manualPart(
     kind: "manual",
     title,
     instruction,
-    destructive: desk.analyze(command).effect === "destructive",
+    destructive,
     onFailure: "abort",
   };
 }

@@ -43,7 +43,7 @@ const PAIRS: [command: RegExp, word: RegExp][] = [
 /** What is piped to one of these is a secret. */
 const READS_SECRET =
   /--(?:password|passphrase|token)-(?:stdin|fd)|--with-token|\bchpasswd\b|\bpasswd\b|\bsudo -\w*S|\bsecrets? (?:create|set|versions add)\b|\blogin\b|\bkinit\b|\bcryptsetup\b|\bvault\b.*[= ]-$|^base64\b|\bstdin\b.*pass|pass.*\bstdin\b/i;
-const SECRET_FILE = /passw|secret|token|credential|pgpass|netrc|\.key$/i;
+export const SECRET_FILE = /passw|secret|token|credential|pgpass|netrc|\.key$/i;
 /** It says where a secret is, or that there is none. */
 const REFERENCE =
   /^(?:-|true|false|yes|no|stdin|@.*|(?:file|env|fd):.*|(?:~|\.\.?)\/[\w./-]*|\/(?:etc|home|root|run|var|tmp|opt|srv|dev|usr|mnt|Users)\/[\w./-]*)$/;
@@ -59,14 +59,16 @@ export function findSecrets(
   const found: FoundSecret[] = [];
   const take = (word: Literal, from: number, to: number, before = "", program = "") => {
     const start = from + (SCHEME.exec(word.text.slice(from, to))?.[0].length ?? 0);
-    const whole = word.text.slice(start, to);
+    // In a list of settings, it ends where the next one starts.
+const isSetting = /^(?:--set[\w-]*=)?[a-z][\w.-]*=/.test(word.text) && !/--from-literal|^-e$/.test(before);
+const whole = word.text.slice(start, to).replace(isSetting ? /[ ,&][a-z][\w.-]*=.*/s : /$^/, "");
     if (
       REFERENCE.test(whole) ||
       (SCHEME.exec(`${whole} `)?.[0].trim() === whole && /:\s*$/.test(before)) ||
       word.text.startsWith("--from-file")
     )
       return;
-    const naming = nameAfter(`${before} ${word.text.slice(Math.max(0, start - 100), start)}`, program);
+    const naming = nameAfter(`${from === 0 ? before.slice(-100) : ""}   ${word.text.slice(Math.max(0, start - 100), start)}`, program);
     for (const { 0: value, index } of whole.matchAll(/[^\0]+/g))
       if (value === whole || /^[^/]*[A-Za-z\d]/.test(value))
         found.push({ value, ...naming, start: word.places[start + index]?.start ?? -1 });
@@ -75,9 +77,7 @@ export function findSecrets(
   for (const simple of line.commands) inCommand(simple, redactor, take);
   for (const word of line.literals) {
     const { text } = word;
-    const assigned = /^([A-Za-z_]\w*)=(?=.)/s.exec(text);
-    if (assigned && isCredentialName(assigned[1] as string) && !/^\d{0,3}$/.test(text.slice(assigned[0].length)))
-      take(word, assigned[0].length, text.length);
+    
     for (const [start, end] of redactor.shapesIn(text.replaceAll(UNKNOWN, "X"))) take(word, start, end);
     for (const match of text.matchAll(/^[\w-]*(?:auth|-key|session)[\w-]*: +(\S.*)$/dgi)) take(word, ...groupOf(match));
     // It may be a script for another shell.
@@ -113,7 +113,13 @@ function inCommand(simple: SimpleCommand, redactor: Redactor, take: Take): void 
   const starts: number[] = [];
   for (const [index] of words.entries())
     starts.push(index === 0 ? 0 : (starts[index - 1] as number) + (words[index - 1] as Literal).text.length + 1);
-  const takeFlat = ([start, end]: [number, number]) => {
+  // Such a word is read as a command line of its own.
+const isScript = (word: Literal, before = "") => /\s/.test(word.text) && /^\w+=/.test(word.text) && (/^-\w*c$/.test(before) || /^(?:ssh|eval|watch)$/.test(program));
+for (const [index, word] of [...words, ...simple.assignments].entries()) {
+const [head = "", name = ""] = /^([A-Za-z_]\w*)=(?!\d{0,3}$)/.exec(word.text) ?? [];
+if (isCredentialName(name) && !(index < words.length && isScript(word, words[index - 1]?.text))) take(word, head.length, word.text.length, words[index - 1]?.text);
+}
+const takeFlat = ([start, end]: [number, number]) => {
     const index = starts.findLastIndex((each) => each <= start);
     const [word, offset] = [words[index] as Literal, starts[index] as number];
     const before = words[index - 1]?.text ?? "";
@@ -121,8 +127,8 @@ function inCommand(simple: SimpleCommand, redactor: Redactor, take: Take): void 
     if (start > offset && /[\s"']/.test(word.text.slice(0, start - offset))) return;
     if (/^\s/.test(word.text.slice(start - offset)) || (!/^(?:echo|printf)$/.test(program) && /[:=]$/.test(before)))
       return;
-    if (start === offset && /^--\w/.test(word.text)) return;
-    take(word, start - offset, Math.min(end - offset, word.text.length), start === offset ? before : "", program);
+    if (start === offset ? /^--\w/.test(word.text) : isScript(word, before)) return;
+    take(word, start - offset, Math.min(end - offset, word.text.length), before, program);
   };
   for (const span of redactor.shapesIn(flat)) takeFlat(span);
   for (const pattern of ARGUMENTS) {
@@ -132,9 +138,9 @@ function inCommand(simple: SimpleCommand, redactor: Redactor, take: Take): void 
   for (const [command, pair] of PAIRS)
     for (const word of command.test(flat) ? args : []) {
       const match = pair.exec(word.text);
-      if (match) take(word, ...groupOf(match));
-    }
-  // `aws configure set aws_secret_access_key x`, `npm config set _authToken x`
+      if (match) take(word, ...groupOf(match), "--from-literal");
+}
+// `aws configure set aws_secret_access_key x`, `npm config set _authToken x`
   const [key, value] = args.slice(-2);
   if (
     key &&
@@ -191,6 +197,7 @@ export function printsSecrets({ commands }: Line, lifted: string): boolean {
       program,
       ...args.map((word) => word.text).filter((word) => !/^--?[\w-]*(pass|token|secret)|[\0]/i.test(word)),
     ].join(" ");
+    if (/^(?:env|printenv|export|declare(?: -\w+)?|set)$/.test(text)) return true;
     return /^(?:cat|head|tail|printenv|kubectl|oc|aws|az|gcloud|gh|op|jq|yq|grep|docker)$/.test(program)
       ? /passw|secret|token|credential|pgpass|netrc|\.key\b|api.?key|with-decryption/i.test(text) &&
           !/ (?:create|delete|apply|describe|login|patch|annotate|label) /.test(text)

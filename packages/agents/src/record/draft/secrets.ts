@@ -202,6 +202,11 @@ export class Secrets {
     return this.#redactor.secretsOnly(text);
   }
 
+  /** Without fingerprints, which take time to make. */
+  get all(): readonly StoredSecret[] {
+    return this.#all;
+  }
+
   toStored(): { salt: string; secrets: StoredSecret[] } {
     for (const [value, secret] of this.#byValue)
       if (value.trim().length >= SHORTEST && !this.#ofEnvironment.has(secret))

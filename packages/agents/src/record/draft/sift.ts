@@ -158,11 +158,21 @@ function foldRepeats(work: Kept[], desk: Desk): Kept[] {
     }
     for (const { entry, command } of folded.splice(pause === undefined ? -1 : -2) as KeptCommand[])
       desk.note("changed", entry, `${shown(command)} was part of waiting for a result, and only the last try is kept`);
-    const { times = 1, delayMs = POLL_DELAY_MS, firstOutput = before.recorded.stdout } = before.polled ?? {};
+    const {
+      times = 1,
+      hasOnlyPassed = true,
+      delayMs = POLL_DELAY_MS,
+      firstOutput = before.recorded.stdout,
+    } = before.polled ?? {};
     folded.push({
       ...kept,
       title: before.title ?? kept.title,
-      polled: { times: times + 1, delayMs: pause || delayMs, firstOutput },
+      polled: {
+        times: times + 1,
+        delayMs: pause || delayMs,
+        firstOutput,
+        hasOnlyPassed: hasOnlyPassed && hasPassed(before.recorded),
+      },
     });
   }
   return folded;

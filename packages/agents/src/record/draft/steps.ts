@@ -1,5 +1,5 @@
 // Turns the work that was kept into steps, through the validator's assembly.
-import { findPlaceholders, loadAssembly, type SequencePart, type StepData } from "rbk/validator";
+import { loadAssembly, type SequencePart, type StepData } from "rbk/validator";
 import { type Desk, isKeptCommand, type Kept, type KeptCommand, shown, withPlaceholders } from "./desk.js";
 import { expectationOf } from "./expectations.js";
 import { type Folder, foldersOf, pathFrom, projectOf, withRootedSource } from "./folders.js";
@@ -8,14 +8,14 @@ import { commandPart, manualPart, obstacleOf } from "./parts.js";
 import { isChange, onlySets } from "./sift.js";
 import { titleOf } from "./titles.js";
 import { partOfCall, titleOfCall } from "./tool-calls.js";
-import { type FoundValue, findValues } from "./values.js";
+import { type FoundValue, findValues, idOf } from "./values.js";
 
 export interface StepOptions {
   /** The runbook's own folder. */
   folder: string;
   takenIds: string[];
-  /** Whether to make inputs and captures of its own. */
-  findsValues: boolean;
+  /** The texts that must not become inputs or captures. Absent if none may. */
+  literal?: ReadonlySet<string>;
   /** The shell variables that hold a value from the start, each with its placeholder. */
   variables: Map<string, string>;
   /** Work that must be left to a person, and why. */
@@ -62,14 +62,8 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
     return true;
   };
 
-  // A title names a value by its name, and a capture's ref holds an id made from a title: so refs start with a stand-in.
-  const values = options.findsValues
-    ? findValues(
-        commands,
-        desk,
-        ({ entry }) => `entry-${entry}`,
-        (kept) => mayRelyOn(kept) && relyOn(kept),
-      )
+  const values = options.literal
+    ? findValues(commands, desk, options.literal, (kept) => mayRelyOn(kept) && relyOn(kept))
     : [];
   const texts = new Map(commands.map((kept) => [kept, kept.command]));
   const own = valuesByCommand(values);
@@ -88,7 +82,7 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
   const ids = new Map(
     work.map((kept, index) => [kept, nextId(isIdle(kept) ? "set up" : titles[index]?.replace(/\bthe /g, ""))]),
   );
-  const idsByEntry = new Map([...ids].map(([{ entry }, id]) => [`entry-${entry}`, id]));
+  const idsByEntry = new Map([...ids].map(([kept, id]) => [idOf(kept), id]));
   const withIds = (text: string) =>
     text.replace(/(?<=^steps\.|\0steps\.|step ")entry-\d+/g, (standIn) => idsByEntry.get(standIn) ?? standIn);
   for (const { ref, declared } of values)
@@ -115,7 +109,18 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
     const expectation = isLook ? expectationOf(kept, desk, followsChange, mayRelyOn(kept)) : undefined;
     if (Array.isArray(expectation?.assert)) relyOn(kept);
     const command = isOneFolder ? text : withRootedSource({ ...kept, command: text }, desk);
-    return { ...commandPart(id, title, kept, command, desk, expectation), cwd, ignoresMoves: !followsMoves };
+    if (kept.polled && !kept.outcome && !Array.isArray(expectation?.assert) && kept.polled.hasOnlyPassed)
+      desk.note(
+        "review",
+        kept.entry,
+        `${shown(kept.command)} was repeated, but rbk cannot tell what was awaited: give "${id}" an assert for it`,
+      );
+    return {
+      ...commandPart(id, title, kept, command, desk, expectation),
+      description: kept.description,
+      cwd,
+      ignoresMoves: !followsMoves,
+    };
   });
 
   const assembled = assembleSequence({
@@ -137,17 +142,14 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
   }
 
   const stepOf = new Map(work.map((kept, index) => [kept, assembled.steps[index]?.[0] as StepData]));
-  /** Values that did not come through the assembly as they should. */
-  let isSound = true;
+
   for (const { name, declared, printedBy } of values) {
     const step = printedBy && stepOf.get(printedBy.command);
     if (!step) continue;
     const { path, match } = printedBy.source;
-    isSound &&= step.kind !== "manual";
+
     step.capture = { ...(step.capture as object), [name]: { path, match, ...declared } };
   }
-  const refs = new Set(values.map(({ ref }) => withIds(ref)));
-  isSound &&= !assembled.notes.some(({ message }) => findPlaceholders(message).some(({ ref }) => refs.has(ref)));
 
   const written = work.flatMap((kept, index): Written[] => {
     const steps = assembled.steps[index] as StepData[];
@@ -168,7 +170,11 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
     }
     return steps.map((step) => ({ step, kept, readsOutput: step === first && relied.has(kept as KeptCommand) }));
   });
-  return { written, isSound, capabilitiesOf: assembled.capabilitiesOf };
+  return {
+    written,
+    values: values.map((value) => ({ ...value, ref: withIds(value.ref) })),
+    capabilitiesOf: assembled.capabilitiesOf,
+  };
 
   /** A file that is read, and that later steps will not read again. */
   function isLostSource({ command }: KeptCommand, index: number): boolean {

@@ -1,7 +1,7 @@
 // A short order that says what a command does.
 import type { Desk, Invocation, KeptCommand } from "./desk.js";
-import { UNKNOWN } from "./literals.js";
-import { isKubernetes, kindOf } from "./value-names.js";
+import { type Literal, UNKNOWN } from "./literals.js";
+import { isKubernetes, kindOf, SQL_CLIENT } from "./value-names.js";
 
 const VERBS = new Set(
   `add annotate apply attach build cancel clean clone commit copy cordon create delete deploy describe destroy detach disable drain
@@ -72,6 +72,7 @@ const PHRASES = new Map(
     ssh: "Work on %",
     edit: "Edit %",
     get: "Get %",
+    wait: "Wait for %",
     logs: "Read the logs of %",
     log: "Read the log",
     status: "Check the status of %",
@@ -92,7 +93,7 @@ const PHRASES = new Map(
 );
 /** Their file comes last. */
 const ACTS_ON_LAST = /^(?:chmod|chown|sed|test|\[)$/;
-const SQL_CLIENT = /psql|mysql|mariadb|sqlite|clickhouse|duckdb/;
+
 const SQL =
   /^\s*(\w+)\s(?:.*?\b(?:from|into|table|database|index|user|role)\s+(?:if\s+(?:not\s+)?exists\s+)?)?([\w.]*)/is;
 
@@ -109,6 +110,7 @@ export function titleOf({ command, title, outcome }: KeptCommand, desk: Desk): s
     (each, index) => invocations[index + 1]?.simple !== each.simple || invocations[index + 1]?.program.includes(" "),
   );
   const working = innermost.filter(({ program }) => !/^(?:cd|export|sleep)$|\s/.test(program));
+  if (assigned) return `Set ${assigned}`;
   const file = commands.flatMap(({ files }) => files).find(({ text }) => text !== "/dev/null");
   if (
     effect !== "read" &&
@@ -116,7 +118,7 @@ export function titleOf({ command, title, outcome }: KeptCommand, desk: Desk): s
     worst.every((program) => program.includes(">")) &&
     /^(?:echo|printf|cat|:|)$/.test(working[0]?.program ?? "")
   )
-    return `${effect === "destructive" ? "Empty" : "Write"} ${nounOf(file.text, command, file.places[0]?.start)}`;
+    return `${effect === "destructive" ? "Empty" : "Write"} ${nounOf(file, command)}`;
   const main = working.find(({ program }) => worst.includes(program)) ?? working[0] ?? innermost[0];
   if (!main) return "Run the command";
   const phrase = phraseOf(main, command, effect === "read");
@@ -124,15 +126,14 @@ export function titleOf({ command, title, outcome }: KeptCommand, desk: Desk): s
 }
 
 /** A word as a title names it: a value by its name, a file without its folder. */
-function nounOf(text: string, command: string, start = 0): string {
-  if (text.includes(UNKNOWN)) {
-    const name = /^[^\0\s]*\0[^\0]*\.([\w-]+)\0(?![\w/])|^[^\0\s]*?\$\{?(\w+)/
-      .exec(command.slice(start))
-      ?.slice(1)
-      .find(Boolean);
-    const last = /\/([\w.-]+)$/.exec(text)?.[1];
-    return last ?? (name ? `the ${name.replace(/_\d+$/, "").replaceAll("_", " ").toLowerCase()}` : "");
-  }
+function nounOf({ text: known, places }: Literal, command: string): string {
+  const typed = command.slice(places[0]?.start, places.at(-1)?.end).replace(/["']/g, "");
+  const named = typed.replace(/\0[^\0]*\.([\w-]+)\0|\$\{?(\w+)\}?/g, (_, ref, variable) => `<${ref ?? variable}>`);
+  const text = known.includes(UNKNOWN) ? named : known;
+  if (known.includes(UNKNOWN) && /[$`\0]/.test(named)) return "";
+  const [, prefix, sole] = /^(?:([\w.]+)[/@])?<([\w-]+)>$/.exec(text) ?? [];
+  if (sole && (!prefix || kindOf(prefix) || text.includes("@"))) return `the ${sole.replace(/_\d+$/, "").replaceAll("_", " ").toLowerCase()}`;
+  if (/^[*.]$|^\.\/\*?$/.test(text)) return "this folder";
   const short = /^\w+:\/\/(?:[^/@]*@)?([^/?]*)(\/[^?]*)?/.exec(text);
   if (short) return (short[2]?.length ?? 0) > 1 ? (short[2] as string) : (short[1] as string);
   return text.length > 24 && !/\s/.test(text) ? (text.split("/").findLast(Boolean) ?? text) : text;
@@ -146,7 +147,7 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
       /^--?[a-z][\w-]*$/i.test(words[index - 1]?.text ?? "") &&
       (path.length > 0 || /^\d+$/.test(word?.text ?? "")) &&
       operands.length > 1;
-    return !word || isDoubtful || word.text === "]" ? [] : [nounOf(word.text, command, word.places[0]?.start)];
+    return !word || isDoubtful || word.text === "]" ? [] : [nounOf(word, command)];
   });
   const [first = "", second] = nouns;
   const kind = isKubernetes(program) && kindOf(first) ? first : undefined;
@@ -158,14 +159,16 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
         : `${kind} ${second}`
       : first;
   const fill = (phrase: string, object = target) =>
-    object || !phrase.includes("%")
-      ? phrase.replace("%", () => object)
-      : /(?: of| for| in| to| on)? %$/.test(phrase) && path.length > 0
-        ? phrase.replace("%", program)
-        : phrase.replace("%", "the files");
+    phrase.replace(/( of| for)? %/, (_, joint = "") => {
+      if (object) return `${joint} ${object}`;
+      if (joint) return phrase.includes("status") ? `${joint} ${program}` : "";
+      return PHRASES.has(program) ? " the files" : ` with ${program}`;
+    });
 
   if (SQL_CLIENT.test(program)) {
     const [, verb = "", table = ""] = words.map(({ text }) => SQL.exec(text.slice(0, 500))).find(Boolean) ?? [];
+    const called = isRead ? undefined : /\bselect\s+(\w+)\(/i.exec(command)?.[1];
+    if (called) return `Call ${called}`;
     const action = isRead ? "query" : VERBS.has(verb.toLowerCase()) ? verb.toLowerCase() : "change";
     const object =
       (action === "query" && !words.some(({ text }) => /\bfrom\b/i.test(text))) || action === "change" || !table
@@ -180,7 +183,10 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
   if (program === "sed" && isRead) return fill("Read %");
 
   // A program that the catalog lacks may still have a plain verb.
-  const selectors = path.length > 0 || isKnown ? path : nouns.slice(0, 2).filter((noun) => /^[a-z-]+$/.test(noun));
+  const selectors =
+    path.length > 0 || isKnown || PHRASES.has(program)
+      ? path
+      : nouns.slice(0, 2).filter((noun) => /^[a-z-]+$/.test(noun));
   const rest = selectors === path ? target : (nouns[selectors.length] ?? "");
   for (const [index, word] of [...selectors.entries()].reverse()) {
     const [verb = "", ...object] = word.split("-");
@@ -198,9 +204,9 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
         phrase,
         object.length > 0 && !PHRASES.has(word)
           ? named
-          : [rest.startsWith("the ") ? "" : named, rest].join(" ").trim() || group,
+          : [rest.startsWith("the ") ? "" : named, rest].join(" ").trim() || group || "",
       );
   }
-  const own = path.length === 0 && isKnown ? PHRASES.get(program) : undefined;
+  const own = path.length === 0 ? PHRASES.get(program) : undefined;
   return own ? fill(own) : `${isRead ? "Check with" : "Run"} ${[program, ...selectors].join(" ")}`;
 }

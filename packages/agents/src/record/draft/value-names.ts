@@ -83,6 +83,7 @@ export function kindOf(text: string): string | undefined {
   return kind && tidy(kind.length > 3 ? kind.replace(/(?<!s)s$/, "") : kind);
 }
 
+export const SQL_CLIENT = /psql|mysql|mariadb|sqlite|clickhouse|duckdb/;
 export const isKubernetes = (program: string): boolean => program === "kubectl" || program === "oc";
 
 /** The option values and the operands of one program. Never the program, a subcommand or an option. */

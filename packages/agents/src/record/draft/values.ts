@@ -6,13 +6,15 @@ import { type Edit, edited, indexesOf, type Literal, markOf, replacing, UNKNOWN 
 import { type Source, sourceOf } from "./printed.js";
 import { inputName } from "./secrets.js";
 import { onlySets } from "./sift.js";
-import { type Place, placesIn } from "./value-names.js";
+import { type Place, placesIn, SQL_CLIENT } from "./value-names.js";
 
 export interface FoundValue {
   ref: string;
   name: string;
   text: string;
   declared: Declared;
+  /** It is given to a shell variable, and so reaches commands that do not show it. */
+  isSet: boolean;
   /** For a capture. */
   printedBy?: { command: KeptCommand; source: Source };
   edits: Map<KeptCommand, Edit[]>;
@@ -35,11 +37,14 @@ const isGenerated = (text: string) =>
   !/^\d{4}-\d\d-\d\d|^v?\d+(?:\.\d+){1,2}$/.test(text);
 const isNumber = (text: string) => /^[\d.]{1,3}$/.test(text);
 
-/** `idOf` gives a step's id, which a capture's ref holds. `mayCapture`: whether a command's output can be relied on. */
+/** A title names a value, and a capture's ref holds an id that is made from a title. So a ref starts out with this id. */
+export const idOf = ({ entry }: { entry: number }): string => `entry-${entry}`;
+
+/** The texts in `literal` stay as they are. `mayCapture`: whether a command's output can be relied on. */
 export function findValues(
   commands: KeptCommand[],
   desk: Desk,
-  idOf: (command: KeptCommand) => string,
+  literal: ReadonlySet<string>,
   mayCapture: (command: KeptCommand) => boolean,
 ): FoundValue[] {
   const { UniqueNames } = loadAssembly();
@@ -47,22 +52,24 @@ export function findValues(
     "_",
     [...desk.values.keys()].map((ref) => ref.replace(/^.*\./, "")),
   );
-  const groups = groupsOf(commands, desk);
+  const groups = groupsOf(commands, desk).filter(({ text }) => !literal.has(text));
   const printers = printersOf(commands, new Set(groups.map(({ text }) => text)));
   const folders = [...new Set(commands.map(({ recorded }) => `${recorded.cwd}/`))];
   const found: FoundValue[] = [];
   for (const { text, name: given, uses } of groups) {
     const users = new Set(uses.map(({ command }) => command));
-    const printer = printers.get(text);
+    const printed = /^\d+00$/.test(text) && !given ? undefined : printers.get(text);
+    const printer = printed && uses.every(({ command }) => command.entry > printed.entry) ? printed : undefined;
     const source = printer && mayCapture(printer) ? sourceOf(text, printer.recorded.stdout) : undefined;
     const isCaptured =
-      source !== undefined &&
-      (isGenerated(text) || (source.path === "$.stdout" && !source.match && !isNumber(text) && text.length > 3));
-    const isChosen = printer !== undefined && isGenerated(text) && given !== undefined;
+      source !== undefined && (isGenerated(text) || (source.path === "$.stdout" && text.startsWith("/")));
+    const isChosen = printer !== undefined && isGenerated(text);
     const isSet = uses.some(({ command }) => onlySets(command.command, desk));
-    const isTelling = given !== undefined || /^\/.|[\d][\w.-]{3}|\w[.-]\w/.test(text);
+    // A round number is a limit or a size, and the same one twice is chance.
+    const isTelling = given !== undefined || (/^\/.|\d[\w.-]{3}|\w[.-]\w/.test(text) && !/^\d+00$/.test(text));
     const holdsFolder = text.startsWith("/") && folders.some((folder) => folder.startsWith(`${text}/`));
-    if (holdsFolder || !(isCaptured || isChosen || isSet || (users.size > 1 && isTelling))) continue;
+    if (holdsFolder || users.size === 0 || !(isCaptured || isChosen || isSet || (users.size > 1 && isTelling)))
+      continue;
 
     const type = typeOf(text, isCaptured);
     const wanted = inputName(given ?? source?.label ?? nameByForm(text)) || "value";
@@ -78,9 +85,15 @@ export function findValues(
     const ref = printedBy ? `steps.${idOf(printedBy.command)}.${name}` : `inputs.${name}`;
     const edits = new Map<KeptCommand, Edit[]>([...users].map((command) => [command, []]));
     for (const { command, word, from, to } of uses) edits.get(command)?.push(...replacing(word, from, to, markOf(ref)));
-    const value = { ref, name, text, declared, printedBy, edits };
+    const value = { ref, name, text, isSet, declared, printedBy, edits };
     desk.values.set(ref, declared);
     const unfit = [...users].find((command) => !keepsMeaning(command, value, desk));
+    if (!unfit && description)
+      desk.note(
+        "review",
+        uses[0]?.command.entry,
+        `${shown(text)} came from earlier output, but rbk cannot tell how it was chosen: give the input "${name}" with each run, or capture it`,
+      );
     if (!unfit) found.push(value);
     else {
       desk.values.delete(ref);
@@ -144,6 +157,7 @@ function groupsOf(commands: KeptCommand[], desk: Desk): Group[] {
   const byText = new Map<string, Use[]>();
   const textOf = ({ word, from, to }: Place) => word.text.slice(from, to);
   const claimed = new Set<Literal>();
+  const labels = new Map<string, string>();
   for (const command of commands) {
     const { invocations, commands: simples, isBroken } = desk.read(command.command);
     const isMove = (program: string) => /^(?:cd|pushd|source|\.|sleep|export|alias|unset|umask)$/.test(program);
@@ -165,6 +179,12 @@ function groupsOf(commands: KeptCommand[], desk: Desk): Group[] {
     }
   }
   for (const command of commands)
+    for (const [text, name] of idsIn(command, desk))
+      if (!byText.has(text)) {
+        byText.set(text, []);
+        if (name) labels.set(text, name);
+      }
+  for (const command of commands)
     for (const use of mentionsIn(command, byText, claimed, desk)) byText.get(textOf(use))?.push(use);
 
   return [...byText].flatMap(([text, uses]) => {
@@ -175,8 +195,17 @@ function groupsOf(commands: KeptCommand[], desk: Desk): Group[] {
       (names.length > 1 && !isGenerated(text) && !uses.some(({ command }) => onlySets(command.command, desk)));
     return isSplit
       ? names.map((name) => ({ text, name, uses: uses.filter((use) => use.name === name) }))
-      : [{ text, name: names[0], uses }];
+      : [{ text, name: names[0] ?? labels.get(text), uses }];
   });
+}
+
+/** The numbers and ids within scripts and queries, each with the column or the key that it is compared to. */
+function* idsIn({ command }: KeptCommand, desk: Desk): Generator<[string, string | undefined]> {
+  for (const { text } of desk.read(command).literals)
+    for (const [, name, id = ""] of /\s/.test(text)
+      ? text.matchAll(/(?:\b(\w{1,40}) ?= ?'?|[( '])(\d{4,}|[a-z]*-?[\da-f]{8}[\da-f-]*)(?![\w./:@+-])/g)
+      : [])
+      if (isGenerated(id)) yield [id, name];
 }
 
 /** Where a known text also stands: as the start of a path, after a `=`, or within a script or a query. */
@@ -196,11 +225,13 @@ function* mentionsIn(
   for (const word of literals) {
     const { text } = word;
     const isScript = /\s/.test(text);
+const isQuery = /\b(?:select|insert|update|delete|alter|create|drop|grant|show)\s/i.test(text) && desk.analyze(command.command).commands.some(({ program }) => SQL_CLIENT.test(program));
     for (const { 0: token, index } of text.matchAll(TOKEN)) {
       const [before = "", after = ""] = [text[index - 1], text[index + token.length]];
       if (before === UNKNOWN || before === "$" || before === "~" || after === UNKNOWN || after === "=") continue;
-      const folder =
-        token.startsWith("/") &&
+      // In a query, a plain word outside quotes is a keyword or the name of a table.
+if (isQuery && before !== "'" && /^[a-z_]+$/i.test(token)) continue;
+const folder = token.startsWith("/") &&
         [...indexesOf(token, "/")]
           .map((at) => token.slice(0, at))
           .find((head) => known.has(head) && (known.get(head) as Use[]).length > 1);
