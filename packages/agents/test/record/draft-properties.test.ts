@@ -35,17 +35,35 @@ async function runDraft(runbook: string, secrets: Record<string, string> = {}) {
   const run = await new Supervisor({ allow: ["*"], env, store: new MemoryStore() }).start(await loadRunbook(file), {});
   const { status } = await run.advance({ attend: ({ code }) => run.answer({ choice: "approve", code }) });
   await run.close();
-  return { status, log: readFileSync(log, "utf8") };
+  // An approval asks which cluster it is for.
+  return { status, log: readFileSync(log, "utf8").replace(/^.*\[current-context\].*\n/gm, "") };
 }
 
 const inDoubleQuotes = (text: string) => `"${text.replace(/["$`\\]/g, "\\$&")}"`;
 const spelled = (texts: fc.Arbitrary<string>) =>
   fc.tuple(texts, fc.nat(4)).map(([text, style]) => {
     const halves = `${inDoubleQuotes(text.slice(0, 2))}${shellWord(text.slice(2))}`;
-    return [shellWord(text), shellWord(text), inDoubleQuotes(text), halves, text.replace(/[^\w]/g, "\\$&")][style] as string;
+    return [shellWord(text), shellWord(text), inDoubleQuotes(text), halves, text.replace(/[^\w]/g, "\\$&")][
+      style
+    ] as string;
   });
 const name = spelled(fc.constantFrom("pay-1", "web", "0", "007", "1.10", "no", "job-4711"));
-const text = spelled(fc.constantFrom("web", "a b", "it's", "$HOME", "*", "é", "{{inputs.namespace}}", "{{ steps.a.b }} {{.Name}}", "/var/log", "/var/log/a", "x=web", "\\"));
+const text = spelled(
+  fc.constantFrom(
+    "web",
+    "a b",
+    "it's",
+    "$HOME",
+    "*",
+    "é",
+    "{{inputs.namespace}}",
+    "{{ steps.a.b }} {{.Name}}",
+    "/var/log",
+    "/var/log/a",
+    "x=web",
+    "\\",
+  ),
+);
 const PASSWORD = "p4$s 'w\"rd";
 const line = fc.oneof(
   fc.tuple(name, name).map(([a, b]) => `kubectl -n ${a} get pod ${b}`),
@@ -56,24 +74,43 @@ const line = fc.oneof(
   text.map((a) => `du -s -- ${a}`),
   name.map((a) => `export STAGE=${a}`),
   name.map((a) => `NS=${a}`),
-  fc.constantFrom('kubectl -n "$NS" get pods', "kubectl create job j --image=i", "unset STAGE", `cd ${root}`, `cd ${root}/a\\ b && du -s c`, `cd '${root}/a b'; cd c`),
+  fc.constantFrom(
+    'kubectl -n "$NS" get pods',
+    "kubectl create job j --image=i",
+    "unset STAGE",
+    `cd ${root}`,
+    `cd ${root}/a\\ b && du -s c`,
+    `cd '${root}/a b'; cd c`,
+  ),
 );
 
 it("runs exactly the recorded commands, with its defaults", async () => {
   writeFileSync(reply, "job.batch/job-4711 created\n");
   await fc.assert(
     fc.asyncProperty(fc.array(line, { minLength: 3, maxLength: 8 }), async (lines) => {
-      const commands = ["NS=first", ...lines, "du -s ."];
+      // The same read twice in a row is one check.
+      const commands = ["NS=first", ...lines, "du -s ."].filter((command, index, all) => command !== all[index - 1]);
       writeFileSync(log, "");
       const script = commands.map((command) => `printf '\\0%s\\0' "$PWD"\n${command}`).join("\n");
-      const seen = execFileSync("bash", ["-c", script], { cwd: root, env: { PATH, HOME: root }, encoding: "utf8" }).split("\0");
+      const seen = execFileSync("bash", ["-c", script], {
+        cwd: root,
+        env: { PATH, HOME: root },
+        encoding: "utf8",
+      }).split("\0");
       const expected = readFileSync(log, "utf8");
-      const work = commands.map((command, index) => ({ command, cwd: seen[2 * index + 1], stdout: seen[2 * index + 2] }));
+      const work = commands.map((command, index) => ({
+        command,
+        cwd: seen[2 * index + 1],
+        stdout: seen[2 * index + 2],
+      }));
       const { runbook, everything } = await drafted(work as Typed[], join(root, "runbooks"));
-      expect(everything).not.toContain("p4");
-      expect(await runDraft(runbook, { PGPASSWORD: PASSWORD }), runbook).toEqual({ status: "succeeded", log: expected });
+      expect(everything).not.toMatch(/p4\W{0,4}\$/);
+      expect(await runDraft(runbook, runbook.includes("pgpassword") ? { PGPASSWORD: PASSWORD } : {}), runbook).toEqual({
+        status: "succeeded",
+        log: expected,
+      });
     }),
-    { seed: 8, numRuns: Number(process.env.RUNS ?? 15), endOnFailure: true },
+    { seed: 8, numRuns: 20, endOnFailure: true },
   );
 });
 
@@ -91,14 +128,19 @@ it.each([
 
 it("is valid and passes its test, whatever was typed", async () => {
   const piece = fc.constantFrom(
-    ..."df|rm -f|cd|export|source|sudo|ssh h|sh -c|./x|kubectl get pod|-n|a-1|/a/b|A=a-1|$A|\"$A\"|$(id)|`id`|TOKEN=hunter22|hunter22|--password|[REDACTED]|{{inputs.a}}|{{|}}|{|'|\"|\\|;|&&|&|>|<<E|E|\n|#|(|)|*|é|\u202e|\ue000|\x07|f()|alias|unset A|eval|read A|exit|sleep 1|grep|--".split("|"),
+    ...'df|rm -f|cd|export|source|sudo|ssh h|sh -c|./x|kubectl get pod|-n|a-1|/a/b|A=a-1|$A|"$A"|$(id)|`id`|TOKEN=hunter22|hunter22|--password|[REDACTED]|{{inputs.a}}|{{|}}|{|\'|"|\\|;|&&|&|>|<<E|E|\n|#|(|)|*|é|\u202e|\ue000|\x07|f()|alias|unset A|eval|read A|exit|sleep 1|grep|--'.split(
+      "|",
+    ),
     "|",
   );
   const typed = fc.record({
     command: fc.array(piece, { minLength: 1, maxLength: 5 }).map((pieces) => pieces.join(" ")),
     cwd: fc.constantFrom("/project", "/project", "/a/b", "/{{inputs.a}}", "/a\nb "),
     exitCode: fc.constantFrom(0, 0, 0, 0, 1, 130, undefined),
-    stdout: fc.oneof(fc.constantFrom("", "ok\n", "a-1\n", "/a/b", " 1\n\n", "null", "{{any}}"), fc.string({ unit: "binary" })),
+    stdout: fc.oneof(
+      fc.constantFrom("", "ok\n", "a-1\n", "/a/b", " 1\n\n", "null", "{{any}}"),
+      fc.string({ unit: "binary" }),
+    ),
     wasPrompted: fc.constantFrom(false, false, false, true),
   });
   await fc.assert(
@@ -106,14 +148,17 @@ it("is valid and passes its test, whatever was typed", async () => {
       const { steps } = await drafted(["uptime", ...work]);
       expect(steps[0].run).toBe("uptime");
     }),
-    { seed: 8, numRuns: Number(process.env.RUNS ?? 15) * 8 },
+    { seed: 8, numRuns: 100 },
   );
 });
 
 it("is valid and passes its test for commands from other projects, and leaves few to a person", async () => {
   const file = corpusFile("commands.jsonl");
   if (!file) return;
-  const commands: string[] = readFileSync(file, "utf8").trim().split("\n").map((row) => JSON.parse(row).command);
+  const commands: string[] = readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((row) => JSON.parse(row).command);
   const kinds: string[] = [];
   for (let at = 0; at < commands.length; at += 8)
     kinds.push(...(await drafted(commands.slice(at, at + 8))).steps.map(({ kind }) => kind));

@@ -33,6 +33,12 @@ const AS_INPUT = [
   'curl -d "{\\"password\\": \\"§\\"}" https://example.com',
   "cat > app.yaml <<'E'\nuser: me\npassword: §\nE",
   "cat > app.env <<E\nSTRIPE_KEY=§\nE",
+  "cat > a.pem <<E\n-----BEGIN PRIVATE KEY-----\n§\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n-----END PRIVATE KEY-----\nE",
+  "cat > secret.yaml <<E\napiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  dsn: §\nE",
+  `X=§; mysql -p"$X" -e 'select 1'`,
+  "git remote set-url origin https://§@example.com/a",
+  "ssh-keygen -N § -f a",
+  "nmcli dev wifi connect a password §",
   "vault login §",
   "vault kv put kv/a value=§",
   "aws configure set aws_secret_access_key §",
@@ -48,6 +54,7 @@ const BY_HAND = [
   "ssh host 'mysql -p§ -e \"select 1\"'",
   "sh -c 'PGPASSWORD=§ psql -l'",
   'ssh host "echo § | sudo -S reboot"',
+  `mysql -e "set password for me = '§'"`,
   "mysql -p§ -e 'unclosed",
   "df # password: §",
 ];
@@ -81,15 +88,16 @@ describe("a secret in a command", () => {
   });
 
   it.each([
-["helm upgrade a b --set db.password=§,size=2", "db.password={{inputs.db_password}},size=2"],
-["psql 'password=§ host=a' -l", "'password={{inputs.password}} host=a'"],
-["sh -c 'PGPASSWORD=§ psql -l'", "'PGPASSWORD=<pgpassword> psql -l'"],
-["docker run -e 'DB_PASSWORD=§ b=c' a", "'DB_PASSWORD={{inputs.db_password}}' a"],
-])("ends where its program sees it end: %s", async (command, expected) => {
-expect((await drafted([fill(command)])).runbook).toContain(expected);
-});
+    ["helm upgrade a b --set db.password=§,size=2", "db.password={{inputs.db_password}},size=2"],
+    ["mount //h/s /m -o user=a,password=§,ro", "password={{inputs.mount_password}},ro"],
+    ["psql 'password=§ host=a' -l", "'password={{inputs.password}} host=a'"],
+    ["sh -c 'PGPASSWORD=§ psql -l'", "'PGPASSWORD=<pgpassword> psql -l'"],
+    ["docker run -e 'DB_PASSWORD=§ b=c' a", "'DB_PASSWORD={{inputs.db_password}}' a"],
+  ])("ends where its program sees it end: %s", async (command, expected) => {
+    expect((await drafted([fill(command)])).runbook).toContain(expected);
+  });
 
-it("is an input if it was masked before it was recorded", async () => {
+  it("is an input if it was masked before it was recorded", async () => {
     expect((await drafted(["PGPASSWORD=[REDACTED] psql -l"])).steps[0].run).toBe(
       "PGPASSWORD={{inputs.pgpassword}} psql -l",
     );
@@ -102,7 +110,6 @@ it("is an input if it was masked before it was recorded", async () => {
     "export GOOGLE_APPLICATION_CREDENTIALS=/etc/key.json; ./tool",
     "grep -c password: /etc/app.yaml",
     "kubectl create secret generic a --from-file=password=./pw",
-    
   ])("is not seen in %s", async (command) => {
     expect((await drafted([command])).runbook).not.toContain("secret: true");
   });
@@ -147,6 +154,12 @@ describe("a secret from elsewhere", () => {
     ["openssl rand -hex 8", fill("§\n")],
   ])("was printed by %s", async (command, stdout) => {
     isAbsent((await drafted([{ command, stdout }, ...uses])).everything);
+  });
+
+  it("was put in a variable that a later command used as one", async () => {
+    isAbsent(
+      (await drafted([fill("K=§"), ...uses, 'curl -H "Authorization: Bearer $K" https://example.com'])).everything,
+    );
   });
 
   it("was typed at the prompt by mistake", async () => {

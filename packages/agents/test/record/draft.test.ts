@@ -121,6 +121,10 @@ describe("what is dropped", () => {
     ]);
   });
 
+  it("is not what follows an answer on the same line", async () => {
+    expect(await outline(["grep -q a /b; uptime"])).toEqual(["check: set +e\ngrep -q a /b; uptime"]);
+  });
+
   it("is not a probe that the fix made pass, and polling is one check", async () => {
     const probe = "curl -fsS http://localhost/health";
     const { steps } = await drafted([
@@ -177,6 +181,20 @@ describe("values", () => {
   it("follow a folder into the paths under it", async () => {
     expect(await outline(["df /var/log", "du -s /var/log", "ls /var/log/app/*.gz /var/logs"])).toContain(
       "check: ls {{inputs.path}}/app/*.gz /var/logs",
+    );
+  });
+
+  it("follow a file into its other spellings, and say where they cannot", async () => {
+    expect(await outline(["wc app.log", "gzip -k app.log", "ls logs/app.log.gz", "stat logs/app.log.gz"])).toContain(
+      "check: ls logs/{{inputs.file}}.gz",
+    );
+    const { said } = await drafted(["systemctl status nginx", "ls /etc/nginx", "systemctl reload nginx"]);
+    expect(said).toMatch(/review 2 .* does not follow the value "service"/);
+  });
+
+  it("are captured from a short pid", async () => {
+    expect(await outline([printed("pgrep -o app", "812\n"), "kill 812"])).toContain(
+      "action: kill {{steps.look-for-app.pid}}",
     );
   });
 

@@ -82,9 +82,13 @@ export interface Folder {
   followsMoves: boolean;
 }
 
+export const readsFile = (command: string, desk: Desk): boolean =>
+  desk.read(command).invocations.some(({ program }) => program === "source" || program === ".");
+
 export function foldersOf(commands: KeptCommand[], desk: Desk): Map<KeptCommand, Folder> {
   const folders = new Map<KeptCommand, Folder>();
   let base: string | undefined;
+  let hasReadFile = false;
   for (const kept of commands) {
     const { command, recorded } = kept;
     const moves = desk
@@ -92,7 +96,9 @@ export function foldersOf(commands: KeptCommand[], desk: Desk): Map<KeptCommand,
       .invocations.filter(({ program }) => /^(?:cd|pushd|popd)$/.test(program))
       .map(({ words }) => words[1]?.text ?? "~");
     const isComputed = moves.some((to) => to.includes(UNKNOWN)) && !recorded.hasOwnShell && !/^\(/.test(command);
-    const matters = isComputed || dependsOnFolder(command, desk, (text) => /^(?:\/|~\/|-$)/.test(text));
+    // Each later step reads that file again.
+    hasReadFile ||= readsFile(command, desk);
+    const matters = isComputed || hasReadFile || dependsOnFolder(command, desk, (text) => /^(?:\/|~\/|-$)/.test(text));
     folders.set(kept, { cwd: base ?? (matters ? recorded.cwd : undefined), followsMoves: base !== undefined });
     if (isComputed) base ??= recorded.cwd;
     else if (moves.some((to) => /^[/~-]/.test(to))) base = undefined;

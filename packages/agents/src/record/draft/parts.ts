@@ -3,7 +3,9 @@ import { MASK } from "rbk/supervisor";
 import { fenceFor, loadAssembly, type SequencePart } from "rbk/validator";
 import { type Desk, type KeptCommand, withPlaceholders } from "./desk.js";
 import type { Expectation } from "./expectations.js";
+import { partsOf } from "./lists.js";
 import { type Edit, edited, MARK } from "./literals.js";
+import { answersIn } from "./sift.js";
 
 const EMPTY_QUOTES = { bare: "''", single: "''", double: '""', ansi: "'$'" };
 const DEFAULT_TIMEOUT_MS = 600_000;
@@ -85,11 +87,19 @@ export function commandPart(
   expectation: Expectation | undefined,
 ): SequencePart & { kind: "command" } {
   const { durationMs = 0, wasPrompted, hasOwnShell } = kept.recorded;
-  const run = withPlaceholders(asText(command, desk) ?? command);
+  // At a terminal, the next command ran even if `grep` found nothing.
+  const goesOn =
+    expectation &&
+    /[;\n]/.test(command) &&
+    partsOf(command)
+      .slice(0, -1)
+      .some((part) => answersIn(part, desk).length > 0);
+  const run = (goesOn ? "set +e\n" : "") + withPlaceholders(asText(command, desk) ?? command);
   return {
     id,
     kind: "command",
     title,
+    description: kept.description,
     run,
     onFailure: "abort",
     isolated: hasOwnShell,

@@ -1,9 +1,10 @@
 // Where a command line holds a secret. The Redactor knows shapes in any text; this adds what only the words can tell.
 import type { Redactor } from "rbk/supervisor";
 import { isCredentialName } from "rbk/validator";
-import { type Line, type Literal, readLine, type SimpleCommand, UNKNOWN, unwrapped } from "./literals.js";
+import { indexesOf, type Line, type Literal, readLine, type SimpleCommand, UNKNOWN, unwrapped } from "./literals.js";
 
 export interface FoundSecret {
+  /** `UNKNOWN` for whatever `variable` holds. */
   value: string;
   /** What to call it. */
   name: string;
@@ -27,6 +28,9 @@ const ARGUMENTS = [
   /\b(?:sqlplus|expdp|impdp|rman)\b.*? \w+\/([^\s@]+)/d,
   / -pass(?:in|out|word)? pass:(\S+)/d,
   /\bopenssl\b.*? -[kK] (\S+)/d,
+  /\b(?:ssh-keygen\b.*? -[NP]|user(?:add|mod)\b.*? -p|(?:mc|mcli) alias set \S+ \S+ \S+|(?:nmcli|netsh|wpa_cli)\b.* (?:password|\S*psk)) (\S+)/d,
+  // A password after a space, which the client would take for a database, was still meant as one.
+  /\b(?:mysql|mariadb)\w*\b.*? -p (?=\S*\d)(?=\S*[A-Z!@#%])([^\s-]\S{5,})/d,
   /\bhtpasswd\b.* -\w*b.* (\S+)$/d,
   /\b(?:mysql|mariadb-)admin\b.* password (\S+)/d,
   /\brabbitmqctl\b.* (?:add_user|change_password|authenticate_user) \S+ (\S+)/d,
@@ -34,6 +38,12 @@ const ARGUMENTS = [
   /\b(?:put-parameter|keyvault secret set)\b.*? --value[ =](\S+)/d,
   /\bgh secret set\b.*? (?:-b|--body)[ =](\S+)/d,
   /\bcurl\b.*? (?:-b|--cookie)[ =](\S+=\S+)/d,
+];
+/** Matched against one word: a header, a token in place of a URL's user, and SQL. */
+const WITHIN_WORDS = [
+  /^[\w-]{0,40}(?:auth|-key|session)[\w-]{0,40}: +(\S.*)$/dgi,
+  /\bhttps?:\/\/(?=[\w-]*\d)([\w-]{10,})@/dg,
+  /\b(?:set password for [^=;]{1,200}=|pragma (?:re)?key ?=|encryption by password ?=?) *N?'((?:[^']|'')+)'/dgi,
 ];
 /** In these, every `key=value` is a secret. */
 const PAIRS: [command: RegExp, word: RegExp][] = [
@@ -48,6 +58,7 @@ export const SECRET_FILE = /passw|secret|token|credential|pgpass|netrc|\.key$/i;
 const REFERENCE =
   /^(?:-|true|false|yes|no|stdin|@.*|(?:file|env|fd):.*|(?:~|\.\.?)\/[\w./-]*|\/(?:etc|home|root|run|var|tmp|opt|srv|dev|usr|mnt|Users)\/[\w./-]*)$/;
 const SCHEME = /^(?:bearer|basic|token|apikey) +/i;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^\0]{1,16384}?-----END [A-Z ]{0,20}PRIVATE KEY-----/g;
 const DEEPEST = 3;
 
 export function findSecrets(
@@ -57,18 +68,29 @@ export function findSecrets(
   depth = 0,
 ): FoundSecret[] {
   const found: FoundSecret[] = [];
-  const take = (word: Literal, from: number, to: number, before = "", program = "") => {
+  const take = (word: Literal, from: number, to: number, before = "", program = "", name?: string) => {
     const start = from + (SCHEME.exec(word.text.slice(from, to))?.[0].length ?? 0);
     // In a list of settings, it ends where the next one starts.
-const isSetting = /^(?:--set[\w-]*=)?[a-z][\w.-]*=/.test(word.text) && !/--from-literal|^-e$/.test(before);
-const whole = word.text.slice(start, to).replace(isSetting ? /[ ,&][a-z][\w.-]*=.*/s : /$^/, "");
+    const isSetting = /^(?:--set[\w-]*=)?[a-z][\w.-]*=/.test(word.text) && !before.includes("--from-literal");
+    const next = word.text.slice(0, start).includes(",") ? /,.*/s : /[ ,&][a-z][\w.-]*=.*/s;
+    const whole = word.text.slice(start, to).replace(isSetting ? next : /$^/, "");
     if (
       REFERENCE.test(whole) ||
       (SCHEME.exec(`${whole} `)?.[0].trim() === whole && /:\s*$/.test(before)) ||
       word.text.startsWith("--from-file")
     )
       return;
-    const naming = nameAfter(`${from === 0 ? before.slice(-100) : ""}   ${word.text.slice(Math.max(0, start - 100), start)}`, program);
+    const naming = name
+      ? { name }
+      : nameAfter(
+          `${from === 0 ? before.slice(-100) : ""}   ${word.text.slice(Math.max(0, start - 100), start)}`,
+          program,
+        );
+    for (const at of indexesOf(whole, UNKNOWN)) {
+      const { start: from = 0, end = 0 } = word.places[start + at] ?? {};
+      const variable = /^\$\{?(\w+)\}?$/.exec(command.slice(from, end))?.[1];
+      if (variable) found.push({ value: UNKNOWN, name: variable, variable, start: from });
+    }
     for (const { 0: value, index } of whole.matchAll(/[^\0]+/g))
       if (value === whole || /^[^/]*[A-Za-z\d]/.test(value))
         found.push({ value, ...naming, start: word.places[start + index]?.start ?? -1 });
@@ -77,14 +99,17 @@ const whole = word.text.slice(start, to).replace(isSetting ? /[ ,&][a-z][\w.-]*=
   for (const simple of line.commands) inCommand(simple, redactor, take);
   for (const word of line.literals) {
     const { text } = word;
-    
+
     for (const [start, end] of redactor.shapesIn(text.replaceAll(UNKNOWN, "X"))) take(word, start, end);
-    for (const match of text.matchAll(/^[\w-]*(?:auth|-key|session)[\w-]*: +(\S.*)$/dgi)) take(word, ...groupOf(match));
+    for (const pattern of WITHIN_WORDS) for (const match of text.matchAll(pattern)) take(word, ...groupOf(match));
+    for (const { 0: key, index } of text.matchAll(PRIVATE_KEY))
+      take(word, index, index + key.length, "", "", "private_key");
     // It may be a script for another shell.
     if (depth === DEEPEST || !/\s/.test(text)) continue;
     const script = text.replaceAll(UNKNOWN, "\x01");
     for (const inner of findSecrets(script, redactor, readLine(script), depth + 1))
-      if (!inner.value.includes("\x01")) found.push({ ...inner, start: word.places[inner.start]?.start ?? -1 });
+      if (!inner.value.includes("\x01") && inner.value !== UNKNOWN)
+        found.push({ ...inner, start: word.places[inner.start]?.start ?? -1 });
   }
   if (depth > 0) return found;
 
@@ -114,12 +139,14 @@ function inCommand(simple: SimpleCommand, redactor: Redactor, take: Take): void 
   for (const [index] of words.entries())
     starts.push(index === 0 ? 0 : (starts[index - 1] as number) + (words[index - 1] as Literal).text.length + 1);
   // Such a word is read as a command line of its own.
-const isScript = (word: Literal, before = "") => /\s/.test(word.text) && /^\w+=/.test(word.text) && (/^-\w*c$/.test(before) || /^(?:ssh|eval|watch)$/.test(program));
-for (const [index, word] of [...words, ...simple.assignments].entries()) {
-const [head = "", name = ""] = /^([A-Za-z_]\w*)=(?!\d{0,3}$)/.exec(word.text) ?? [];
-if (isCredentialName(name) && !(index < words.length && isScript(word, words[index - 1]?.text))) take(word, head.length, word.text.length, words[index - 1]?.text);
-}
-const takeFlat = ([start, end]: [number, number]) => {
+  const isScript = (word: Literal, before = "") =>
+    /\s/.test(word.text) && /^\w+=/.test(word.text) && (/^-\w*c$/.test(before) || /^(?:ssh|eval|watch)$/.test(program));
+  for (const [index, word] of [...words, ...simple.assignments].entries()) {
+    const [head = "", name = ""] = /^([A-Za-z_]\w*)=(?!\d{0,3}$)/.exec(word.text) ?? [];
+    if (isCredentialName(name) && !(index < words.length && isScript(word, words[index - 1]?.text)))
+      take(word, head.length, word.text.length, words[index - 1]?.text);
+  }
+  const takeFlat = ([start, end]: [number, number]) => {
     const index = starts.findLastIndex((each) => each <= start);
     const [word, offset] = [words[index] as Literal, starts[index] as number];
     const before = words[index - 1]?.text ?? "";
@@ -139,8 +166,8 @@ const takeFlat = ([start, end]: [number, number]) => {
     for (const word of command.test(flat) ? args : []) {
       const match = pair.exec(word.text);
       if (match) take(word, ...groupOf(match), "--from-literal");
-}
-// `aws configure set aws_secret_access_key x`, `npm config set _authToken x`
+    }
+  // `aws configure set aws_secret_access_key x`, `npm config set _authToken x`
   const [key, value] = args.slice(-2);
   if (
     key &&
@@ -166,8 +193,9 @@ const takeFlat = ([start, end]: [number, number]) => {
     for (const { 0: row, index } of word.text.matchAll(/[^\n]+/g)) {
       // The last field of `user:password`, or of a line of .pgpass.
       const fields = reader === "chpasswd" ? /^[^:]*:/ : /^(?:[^:\s]+:){4}/;
-      const isProse = word.text.trimEnd().includes("\n") && /[=:] |^\W/.test(row);
-      if (!isProse) take(word, index + (fields.exec(row)?.[0].length ?? 0), index + row.length, "", reader);
+      // The keys of a file of settings say themselves which of its values are secrets.
+      const isSetting = word.text.trimEnd().includes("\n") && /[=:](?: |$)|^\W|^[\w.-]+=[^=]/.test(row);
+      if (!isSetting) take(word, index + (fields.exec(row)?.[0].length ?? 0), index + row.length, "", reader);
     }
   }
 }

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { isCredential, MASK, Redactor } from "rbk/supervisor";
 import { isCredentialName, loadAssembly } from "rbk/validator";
 import { type Fingerprint, fingerprintOf, recall, withDecodings } from "./fingerprint.js";
-import { type Edit, edited, indexesOf, type Literal, MARK, markOf, readLine, replacing } from "./literals.js";
+import { type Edit, edited, indexesOf, type Literal, MARK, markOf, readLine, replacing, UNKNOWN } from "./literals.js";
 import { findSecrets, nameAfter, printsSecrets } from "./secret-places.js";
 
 export interface SecretOptions {
@@ -45,6 +45,8 @@ export class Secrets {
   readonly #forgotten: Set<StoredSecret>;
   /** A later process has the environment too, so these need no fingerprint. */
   readonly #ofEnvironment = new Set<StoredSecret>();
+  /** The last text that each variable was given. A later use may show it to be a secret. */
+  readonly #assigned = new Map<string, string>();
   readonly #names;
 
   constructor({ env = {}, patterns }: SecretOptions, stored?: { salt: string; secrets: StoredSecret[] }) {
@@ -105,9 +107,18 @@ export class Secrets {
     const line = readLine(given);
     this.#recall([given, ...line.literals.map(({ text }) => text)].join("\n"));
     const found = findSecrets(given, this.#redactor, line);
+    for (const { text } of line.literals) {
+      const [, variable, value] = /^([A-Za-z_]\w*)=([^\0]+)$/.exec(text) ?? [];
+      if (variable && value) this.#assigned.set(variable, value);
+    }
     const marks = new Map<number, [string, StoredSecret]>();
     // The longest at one place is the secret, and the others are parts of it.
     for (const { value, name, variable, start } of found.sort((a, b) => b.value.length - a.value.length)) {
+      if (value === UNKNOWN) {
+        const held = this.#assigned.get(name);
+        if (held && held !== MASK) this.add(held, name, variable);
+        continue;
+      }
       // What was masked before it came here is a secret of unknown value.
       const secret =
         value === MASK

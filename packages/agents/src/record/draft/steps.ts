@@ -2,13 +2,13 @@
 import { loadAssembly, type SequencePart, type StepData } from "rbk/validator";
 import { type Desk, isKeptCommand, type Kept, type KeptCommand, shown, withPlaceholders } from "./desk.js";
 import { expectationOf } from "./expectations.js";
-import { type Folder, foldersOf, pathFrom, projectOf, withRootedSource } from "./folders.js";
-import { edited } from "./literals.js";
+import { type Folder, foldersOf, pathFrom, projectOf, readsFile, withRootedSource } from "./folders.js";
 import { commandPart, manualPart, obstacleOf } from "./parts.js";
+import { ReliedOutput } from "./relied-output.js";
 import { isChange, onlySets } from "./sift.js";
 import { titleOf } from "./titles.js";
 import { partOfCall, titleOfCall } from "./tool-calls.js";
-import { type FoundValue, findValues, idOf } from "./values.js";
+import { type FoundValue, findValues, idOf, withMarks } from "./values.js";
 
 export interface StepOptions {
   /** The runbook's own folder. */
@@ -29,166 +29,145 @@ export interface Written {
   readsOutput: boolean;
 }
 
-/** Of all the output that asserts and captures rely on, which a test must hold whole. */
-const MOST_RELIED_ON = 512 * 1024;
+export interface Steps {
+  written: Written[];
+  values: FoundValue[];
+  capabilitiesOf(steps: StepData[]): string[];
+}
 
-export function writeSteps(work: Kept[], desk: Desk, options: StepOptions) {
-  const { stepIds, assembleSequence, readScript } = loadAssembly();
-  const { folder, forced, takenIds } = options;
+/** How a piece of work is called, and its command with a mark for each value. */
+interface Named {
+  kept: Kept;
+  id: string;
+  title: string;
+  text: string;
+}
+
+interface Plan {
+  folders: Map<KeptCommand, Folder>;
+  /** Why rbk cannot run a command. */
+  obstacles: Map<Kept, string | undefined>;
+  relied: ReliedOutput;
+}
+
+const isIdle = (kept: Kept, desk: Desk): boolean => isKeptCommand(kept) && onlySets(kept.command, desk);
+
+export function writeSteps(work: Kept[], desk: Desk, options: StepOptions): Steps {
+  const { forced, takenIds, literal, variables } = options;
   const commands = work.filter(isKeptCommand);
   const folders = foldersOf(commands, desk);
-  const project = projectOf(
-    folder,
-    work.map((kept) => (isKeptCommand(kept) ? kept.recorded : kept.call).cwd),
-  );
-  const place = (path: string) => pathFrom(folder, path, project);
-  const obstacles = new Map(
+  const obstacles: Plan["obstacles"] = new Map(
     commands.map((kept) => [kept, forced.get(kept) ?? obstacleOf(kept, folders.get(kept)?.cwd, desk)]),
   );
-  const isIdle = (kept: Kept) => isKeptCommand(kept) && onlySets(kept.command, desk);
-  const isOneFolder = new Set(commands.map(({ recorded }) => recorded.cwd)).size === 1;
+  const relied = new ReliedOutput((kept) => !obstacles.get(kept) && !isIdle(kept, desk));
+  const found = literal ? findValues(commands, desk, literal, (kept) => relied.add(kept)) : [];
+  const { named, values } = nameAll(work, found, desk, takenIds);
+  const parts = partsOf(named, desk, options, { folders, obstacles, relied });
+  const { steps, notes, capabilitiesOf } = loadAssembly().assembleSequence({
+    parts,
+    values: desk.values,
+    variables,
+    takenIds,
+    catalog: desk.catalog,
+    analyze: desk.analyzeScript,
+  });
 
-  const relied = new Set<KeptCommand>();
-  let room = MOST_RELIED_ON;
-  const mayRelyOn = (kept: KeptCommand) => {
-    const { isOutputKnown, isOutputCut, wasPrompted, stdout } = kept.recorded;
-    const isSound =
-      isOutputKnown && !isOutputCut && !wasPrompted && !kept.isBackground && !kept.outcome && !obstacles.get(kept);
-    return isSound && !isIdle(kept) && (relied.has(kept) || stdout.length <= room);
-  };
-  const relyOn = (kept: KeptCommand) => {
-    if (!relied.has(kept)) room -= kept.recorded.stdout.length;
-    relied.add(kept);
-    return true;
-  };
+  for (const { part, kind, message } of notes) {
+    const { entry, command } = work[part] as KeptCommand;
+    const text = message.startsWith("this block is left")
+      ? message.replace("this block", () => shown(command))
+      : message.replace(/\bblock(?=s?[ ,]|s?$)/g, "command");
+    desk.note(kind === "added" ? "changed" : "review", entry, text);
+  }
+  const stepOf = new Map(work.map((kept, index) => [kept, steps[index]?.[0] as StepData]));
+  for (const { name, declared, printedBy } of values) {
+    const step = printedBy && stepOf.get(printedBy.command);
+    if (step)
+      step.capture = {
+        ...(step.capture as object),
+        [name]: { path: printedBy.source.path, match: printedBy.source.match, ...declared },
+      };
+  }
 
-  const values = options.literal
-    ? findValues(commands, desk, options.literal, (kept) => mayRelyOn(kept) && relyOn(kept))
-    : [];
-  const texts = new Map(commands.map((kept) => [kept, kept.command]));
-  const own = valuesByCommand(values);
-  for (const [kept, each] of own)
-    texts.set(
-      kept,
-      edited(
-        kept.command,
-        each.flatMap(({ edits }) => edits.get(kept) ?? []),
-      ),
-    );
-  const nextId = stepIds(takenIds);
-  const titles = work.map((kept) =>
-    isKeptCommand(kept) ? titleOf({ ...kept, command: texts.get(kept) as string }, desk) : titleOfCall(kept.call),
-  );
-  const ids = new Map(
-    work.map((kept, index) => [kept, nextId(isIdle(kept) ? "set up" : titles[index]?.replace(/\bthe /g, ""))]),
-  );
-  const idsByEntry = new Map([...ids].map(([kept, id]) => [idOf(kept), id]));
+  const repeated = new Set(notes.flatMap(({ part, kind }) => (kind === "added" && part < work.length - 1 ? part : [])));
+  const written = work.flatMap((kept, index): Written[] => {
+    const own = steps[index] as StepData[];
+    const isSpare =
+      isKeptCommand(kept) &&
+      isIdle(kept, desk) &&
+      !own[0]?.capture &&
+      !obstacles.get(kept) &&
+      (!readsFile(kept.command, desk) || repeated.has(index));
+    if (!isSpare)
+      return own.map((step, at) => ({ step, kept, readsOutput: at === 0 && isKeptCommand(kept) && relied.has(kept) }));
+    const why = kept.recorded.hasOwnShell ? "it had a shell of its own" : "later steps get what it sets";
+    desk.note("changed", kept.entry, `${shown(kept.command)} needs no step: ${why}`);
+    return [];
+  });
+  return { written, values, capabilitiesOf };
+}
+
+/** Gives each step its title and its id, and puts those ids into the values. */
+function nameAll(
+  work: Kept[],
+  found: FoundValue[],
+  desk: Desk,
+  takenIds: string[],
+): { named: Named[]; values: FoundValue[] } {
+  const nextId = loadAssembly().stepIds(takenIds);
+  const texts = withMarks(work.filter(isKeptCommand), found, desk);
+  const named = work.map((kept): Named => {
+    const text = (isKeptCommand(kept) && texts.get(kept)) || "";
+    const title = isKeptCommand(kept) ? titleOf({ ...kept, command: text }, desk) : titleOfCall(kept.call);
+    const id = nextId(isIdle(kept, desk) ? "set up" : title.replace(/\b(?:the|a) /g, ""));
+    return { kept, id, title: title.replaceAll("{{", "{ {"), text };
+  });
+  const ids = new Map(named.map(({ kept, id }) => [idOf(kept), id]));
   const withIds = (text: string) =>
-    text.replace(/(?<=^steps\.|\0steps\.|step ")entry-\d+/g, (standIn) => idsByEntry.get(standIn) ?? standIn);
-  for (const { ref, declared } of values)
+    text.replace(/(?<=^steps\.|\0steps\.|^Chosen [^"]*")entry-\d+/g, (standIn) => ids.get(standIn) ?? standIn);
+  for (const { ref, declared } of found)
     desk.values.set(withIds(ref), { ...declared, description: declared.description && withIds(declared.description) });
+  return {
+    named: named.map((each) => ({ ...each, text: withIds(each.text) })),
+    values: found.map((value) => ({ ...value, ref: withIds(value.ref) })),
+  };
+}
 
+function partsOf(
+  named: Named[],
+  desk: Desk,
+  { folder, forced }: StepOptions,
+  { folders, obstacles, relied }: Plan,
+): SequencePart[] {
+  const visited = new Set(named.map(({ kept }) => (isKeptCommand(kept) ? kept.recorded : kept.call).cwd));
+  const project = projectOf(folder, [...visited]);
+  const place = (path: string) => pathFrom(folder, path, project);
   let hasChanged = false;
-  let readsFile = false;
-  const parts = work.map((kept, index): SequencePart => {
-    const [id, title] = [ids.get(kept) as string, (titles[index] as string).replaceAll("{{", "{ {")];
+  return named.map(({ kept, id, title, text }) => {
     const followsChange = hasChanged;
     hasChanged ||= isChange(kept, desk);
     if (!isKeptCommand(kept)) return partOfCall(kept.call, id, place, forced.has(kept));
-    const { cwd: needed, followsMoves } = folders.get(kept) as Folder;
-    readsFile ||= desk.read(kept.command).invocations.some(({ program }) => program === "source" || program === ".");
-    const absolute = needed ?? (readsFile ? kept.recorded.cwd : undefined);
-    const cwd = absolute === undefined || absolute === folder ? undefined : place(absolute);
-    const text = withIds(texts.get(kept) as string);
+    const { cwd, followsMoves } = folders.get(kept) as Folder;
     const obstacle = obstacles.get(kept);
     if (obstacle) {
       desk.note("review", kept.entry, `${shown(kept.command)} is left to a person: ${obstacle}`);
-      return manualPart(id, title, text, followsMoves ? undefined : absolute, desk);
+      return manualPart(id, title, text, followsMoves ? undefined : cwd, desk);
     }
-    const isLook = desk.onlyReads(kept.command) && !kept.isBackground && !readScript(withPlaceholders(text))?.isQuiet;
-    const expectation = isLook ? expectationOf(kept, desk, followsChange, mayRelyOn(kept)) : undefined;
-    if (Array.isArray(expectation?.assert)) relyOn(kept);
-    const command = isOneFolder ? text : withRootedSource({ ...kept, command: text }, desk);
-    if (kept.polled && !kept.outcome && !Array.isArray(expectation?.assert) && kept.polled.hasOnlyPassed)
+    const isLook =
+      desk.onlyReads(kept.command) && !kept.isBackground && !loadAssembly().readScript(withPlaceholders(text))?.isQuiet;
+    const expectation = isLook ? expectationOf(kept, desk, followsChange, relied.isSound(kept)) : undefined;
+    if (Array.isArray(expectation?.assert)) relied.add(kept);
+    else if (kept.polled?.hasOnlyPassed && !kept.outcome)
       desk.note(
         "review",
         kept.entry,
         `${shown(kept.command)} was repeated, but rbk cannot tell what was awaited: give "${id}" an assert for it`,
       );
+    const command = visited.size === 1 ? text : withRootedSource({ ...kept, command: text }, desk);
     return {
       ...commandPart(id, title, kept, command, desk, expectation),
-      description: kept.description,
-      cwd,
+      cwd: cwd === undefined || cwd === folder ? undefined : place(cwd),
       ignoresMoves: !followsMoves,
     };
   });
-
-  const assembled = assembleSequence({
-    parts,
-    values: desk.values,
-    variables: options.variables,
-    takenIds,
-    catalog: desk.catalog,
-    analyze: desk.analyzeScript,
-  });
-  for (const { part, kind, message } of assembled.notes) {
-    const { entry, command } = work[part] as KeptCommand;
-    const isLeft = message.startsWith("this block is left");
-    desk.note(
-      kind === "added" ? "changed" : "review",
-      entry,
-      isLeft ? message.replace("this block", () => shown(command)) : message.replaceAll("block", "command"),
-    );
-  }
-
-  const stepOf = new Map(work.map((kept, index) => [kept, assembled.steps[index]?.[0] as StepData]));
-
-  for (const { name, declared, printedBy } of values) {
-    const step = printedBy && stepOf.get(printedBy.command);
-    if (!step) continue;
-    const { path, match } = printedBy.source;
-
-    step.capture = { ...(step.capture as object), [name]: { path, match, ...declared } };
-  }
-
-  const written = work.flatMap((kept, index): Written[] => {
-    const steps = assembled.steps[index] as StepData[];
-    const [first] = steps;
-    if (
-      isIdle(kept) &&
-      !first?.capture &&
-      (first?.kind !== "manual" || !obstacles.get(kept as KeptCommand)) &&
-      !isLostSource(kept as KeptCommand, index)
-    ) {
-      const { entry, command, recorded } = kept as KeptCommand;
-      desk.note(
-        "changed",
-        entry,
-        `${shown(command)} needs no step: ${recorded.hasOwnShell ? "it had a shell of its own" : "later steps get what it sets"}`,
-      );
-      return [];
-    }
-    return steps.map((step) => ({ step, kept, readsOutput: step === first && relied.has(kept as KeptCommand) }));
-  });
-  return {
-    written,
-    values: values.map((value) => ({ ...value, ref: withIds(value.ref) })),
-    capabilitiesOf: assembled.capabilitiesOf,
-  };
-
-  /** A file that is read, and that later steps will not read again. */
-  function isLostSource({ command }: KeptCommand, index: number): boolean {
-    const reads = desk.read(command).invocations.some(({ program }) => program === "source" || program === ".");
-    return (
-      reads &&
-      (index === work.length - 1 || !assembled.notes.some(({ part, kind }) => part === index && kind === "added"))
-    );
-  }
-}
-
-function valuesByCommand(values: FoundValue[]): Map<KeptCommand, FoundValue[]> {
-  const byCommand = new Map<KeptCommand, FoundValue[]>();
-  for (const value of values)
-    for (const kept of value.edits.keys()) byCommand.set(kept, [...(byCommand.get(kept) ?? []), value]);
-  return byCommand;
 }

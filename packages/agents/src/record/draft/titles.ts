@@ -132,7 +132,9 @@ function nounOf({ text: known, places }: Literal, command: string): string {
   const text = known.includes(UNKNOWN) ? named : known;
   if (known.includes(UNKNOWN) && /[$`\0]/.test(named)) return "";
   const [, prefix, sole] = /^(?:([\w.]+)[/@])?<([\w-]+)>$/.exec(text) ?? [];
-  if (sole && (!prefix || kindOf(prefix) || text.includes("@"))) return `the ${sole.replace(/_\d+$/, "").replaceAll("_", " ").toLowerCase()}`;
+  if (sole && sole.length < 3) return "";
+  if (sole && (!prefix || kindOf(prefix) || text.includes("@")))
+    return `the ${sole.replace(/_\d+$/, "").replaceAll("_", " ").toLowerCase()}`;
   if (/^[*.]$|^\.\/\*?$/.test(text)) return "this folder";
   const short = /^\w+:\/\/(?:[^/@]*@)?([^/?]*)(\/[^?]*)?/.exec(text);
   if (short) return (short[2]?.length ?? 0) > 1 ? (short[2] as string) : (short[1] as string);

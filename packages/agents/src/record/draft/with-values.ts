@@ -1,13 +1,13 @@
 import { findPlaceholders } from "rbk/validator";
 import type { Desk, Kept } from "./desk.js";
-import { type StepOptions, type Written, writeSteps } from "./steps.js";
+import { type StepOptions, type Steps, type Written, writeSteps } from "./steps.js";
 
 const MOST_TRIES = 4;
 
 const natureOf = ({ step }: Written) => JSON.stringify([step.kind, step.risk, step.uses]);
 
 /** The steps with as many inputs and captures as leave each step what it is without them. */
-export function writeWithValues(work: Kept[], desk: Desk, options: StepOptions): ReturnType<typeof writeSteps> {
+export function writeWithValues(work: Kept[], desk: Desk, options: StepOptions): Steps {
   const undo = desk.checkpoint();
   const plain = new Map(
     writeSteps(work, desk, options)
