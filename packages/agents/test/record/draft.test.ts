@@ -42,6 +42,10 @@ describe("the kind of each step", () => {
     expect(said).toMatch(/review 5 rbk cannot tell what "run-deploy-sh" does/);
   });
 
+  it("is titled by the worst that it does", async () => {
+    expect((await drafted(["ssh db1 'rm -rf /var/data'"])).steps[1].title).toBe("Run rm with ssh");
+  });
+
   it("splits a line that looks and changes", async () => {
     expect(await outline(["git status && git pull"])).toEqual(["check: git status", "action: git pull"]);
   });
@@ -226,6 +230,11 @@ describe("values", () => {
     ]);
     expect(data.inputs.job.default).toBe("job-4712");
     expect(said).toMatch(/review 2 `job-4712` came from earlier output/);
+  });
+
+  it("reach only the commands that mention them, unless they are exported", async () => {
+    const { steps } = await drafted(["read -p 'File? ' f", "df", 'wc "$f"']);
+    expect(steps.map(({ env, run }) => env ?? run)).toEqual(["df", 'f={{inputs.f}}\nwc "$f"']);
   });
 
   it("are inputs where `read` asked for them", async () => {

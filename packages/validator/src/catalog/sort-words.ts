@@ -26,7 +26,7 @@ export function sortWords(words: string[], catalog: Catalog): SortedWords[] {
     span: { start, end: start },
   }));
   for (let [first] = rest; first && sorted.length < MOST_WRAPPERS; [first] = rest) {
-    const program = first.text.replace(/^.*\//s, "");
+    const program = first.text.replace(/^\S*\/(?=\S*$)/, "");
     const [entry] = catalog.lookUp(program);
     const reading = readArguments(program, entry ?? new Entry("unknown", () => undefined), rest.slice(1), holes);
     sorted.push({

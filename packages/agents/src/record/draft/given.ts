@@ -5,6 +5,8 @@ import { type Desk, isKeptCommand, type Kept, shown, withPlaceholders } from "./
 import { MARK, markOf } from "./literals.js";
 import { inputName, type StoredSecret } from "./secrets.js";
 
+export type Variables = Map<string, { template: string; isExported: boolean }>;
+
 const NO_DASH = "[^-][\\s\\S]*";
 
 /** A stored command marks a secret by its name, and a draft by its ref. */
@@ -30,15 +32,15 @@ const ASKS =
   /^read(?: +-[rse]+| +-[rse]*p *(?:"[^"$`]*"|'[^']*'|[^\s"']+))* +([A-Za-z_]\w*)(?: *(?:;|&&) *(?:echo|export \1))*$/;
 
 /** A variable that `read` asked for, or a credential that nothing set, is an input. Gives the work without those `read`s. */
-export function declareVariables(all: Kept[], desk: Desk): { work: Kept[]; variables: Map<string, string> } {
+export function declareVariables(all: Kept[], desk: Desk): { work: Kept[]; variables: Variables } {
   const { readScript, UniqueNames } = loadAssembly();
   const names = new UniqueNames(
     "_",
     [...desk.values.keys()].map((ref) => ref.slice("inputs.".length)),
   );
   const byVariable = new Map([...desk.values].map(([ref, { env }]) => [env, ref]));
-  const variables = new Map<string, string>();
-  const declare = (variable: string, secret: boolean) => {
+  const variables: Variables = new Map();
+  const declare = (variable: string, secret: boolean, isExported = true) => {
     const ref = byVariable.get(variable) ?? `inputs.${names.take(inputName(variable) || "value")}`;
     if (!desk.values.has(ref))
       desk.values.set(ref, {
@@ -47,14 +49,18 @@ export function declareVariables(all: Kept[], desk: Desk): { work: Kept[]; varia
         secret: secret || undefined,
         env: variable,
       });
-    variables.set(variable, `{{${ref}}}`);
+    variables.set(variable, { template: `{{${ref}}}`, isExported });
   };
   const set = new Set<string>();
   const work = all.filter((kept) => {
     if (!isKeptCommand(kept)) return true;
     const asked = ASKS.exec(kept.command)?.[1];
     if (asked && !set.has(asked)) {
-      declare(asked, isCredentialName(asked) || / -[re]*s/.test(kept.command));
+      declare(
+        asked,
+        isCredentialName(asked) || / -[re]*s/.test(kept.command),
+        kept.command.includes(`export ${asked}`),
+      );
       set.add(asked);
       desk.note("changed", kept.entry, `${shown(kept.command)} asks for a value, so that is an input`);
       return false;

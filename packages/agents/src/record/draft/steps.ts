@@ -3,6 +3,7 @@ import { loadAssembly, type SequencePart, type StepData } from "rbk/validator";
 import { type Desk, isKeptCommand, type Kept, type KeptCommand, shown, withPlaceholders } from "./desk.js";
 import { expectationOf } from "./expectations.js";
 import { type Folder, foldersOf, pathFrom, projectOf, readsFile, withRootedSource } from "./folders.js";
+import type { Variables } from "./given.js";
 import { commandPart, manualPart, obstacleOf } from "./parts.js";
 import { ReliedOutput } from "./relied-output.js";
 import { isChange, onlySets } from "./sift.js";
@@ -17,7 +18,7 @@ export interface StepOptions {
   /** The texts that must not become inputs or captures. Absent if none may. */
   literal?: ReadonlySet<string>;
   /** The shell variables that hold a value from the start, each with its placeholder. */
-  variables: Map<string, string>;
+  variables: Variables;
   /** Work that must be left to a person, and why. */
   forced: ReadonlyMap<Kept, string>;
 }

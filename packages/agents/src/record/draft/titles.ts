@@ -121,6 +121,10 @@ export function titleOf({ command, title, outcome }: KeptCommand, desk: Desk): s
     return `${effect === "destructive" ? "Empty" : "Write"} ${nounOf(file, command)}`;
   const main = working.find(({ program }) => worst.includes(program)) ?? working[0] ?? innermost[0];
   if (!main) return "Run the command";
+  // What matters may be inside a script that it is given.
+  const inner = uses.find((use) => use.effect === effect && /^\w/.test(use.program));
+  if (inner && effect !== "read" && !worst.includes(main.program))
+    return `Run ${[inner.program, inner.subcommand].filter(Boolean).join(" ")} with ${main.program}`;
   const phrase = phraseOf(main, command, effect === "read");
   return outcome === "fault" ? `Confirm the fault with ${main.program}` : phrase;
 }

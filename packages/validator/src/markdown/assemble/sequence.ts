@@ -17,7 +17,7 @@ export interface Sequence {
   /** The values that the parts may hold, by ref. Each keeps its type. */
   values: ReadonlyMap<string, Partial<Input>>;
   /** The shell variables that hold a value from the start, each with its placeholder. */
-  variables: ReadonlyMap<string, string>;
+  variables: ReadonlyMap<string, { template: string; isExported: boolean }>;
   /** Ids that an added step must not take. */
   takenIds: Iterable<string>;
   catalog: Catalog;
@@ -48,7 +48,7 @@ export function assembleSequence({ parts, values, variables, takenIds, catalog, 
     shop.given.add(ref);
   }
   const session = new Session(shop);
-  for (const [name, template] of variables) session.give(name, template);
+  for (const [name, { template, isExported }] of variables) session.give(name, template, isExported);
   const planned = parts.map((part, index) => {
     const at = placeOf(index);
     if (part.kind === "command") return planCommand({ ...part, at }, part.id, session, shop);

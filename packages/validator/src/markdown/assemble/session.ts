@@ -56,9 +56,9 @@ export class Session {
     for (const { name, isVariable } of shop.outline.inputs) if (isVariable) this.give(name, `{{inputs.${name}}}`);
   }
 
-  give(name: string, template: string): void {
+  give(name: string, template: string, isExported = true): void {
     this.hasState ||= template.startsWith("{{steps.");
-    const exported = this.shop.holdsSecret(template) ? "wanted" : true;
+    const exported = isExported && (this.shop.holdsSecret(template) ? "wanted" : true);
     this.#variables.set(name, { value: [template], exported, order: this.#order++, isGiven: true });
   }
 
