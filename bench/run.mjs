@@ -1,105 +1,71 @@
-// Measures the built program beside a baseline. `npm run bench -- one many` runs some cases only. See docs/performance.md.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { compare } from "./measure.mjs";
-import { runbookText } from "./runbooks.mjs";
+// The benchmark. It prints the tables of docs/performance.md, which also gives the method.
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import * as againstPeers from "./against-peers.mjs";
+import { installPeers } from "./peers/install.mjs";
+import { head, row } from "./table.mjs";
+import { settings } from "./timing.mjs";
 
-const RBK = fileURLToPath(new URL("../dist/rbk.js", import.meta.url));
-const LOOP = fileURLToPath(new URL("spawn-loop.cjs", import.meta.url));
-const EMPTY_NODE = ["-e", "0"];
-const STEPS = 200;
-/** The build makes its code cache from lower seeds. */
-const FIRST_SEED = 1000;
-const GIGABYTE = "yes '2031-04-05T06:07:08Z INFO request served path=/api/items status=200 ms=12' | head -c 1000000000";
+const USAGE = `Usage: npm run bench -- [all | <group> | <case>]... [options]
 
-const folder = mkdtempSync(join(tmpdir(), "rbk-bench-"));
-process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-process.once("SIGINT", () => process.exit(130));
-// Without NODE_EXTRA_CA_CERTS and the like, which slow every start of Node.
-const env = { PATH: process.env.PATH, HOME: folder, RBK_HOME: join(folder, "runs") };
+  --list         name the groups and their cases
+  --only <text>  only the peers whose name has this text; "none" for rbk alone
+  --no-install   install no peer
+  --rounds <n>   at most so many rounds
+  --cpu          for a busy machine: a process's least processor time, not its median elapsed time`;
 
-function validating(count) {
-  const path = join(folder, `validate-${count}`);
-  mkdirSync(path);
-  for (let n = 0; n < count; n++) writeFileSync(join(path, `${n}.runbook.yaml`), runbookText(FIRST_SEED + n));
-  return [RBK, "validate", "--strict", path];
-}
+const TABLES = [{ layout: againstPeers, groups: ["validate", "run", "transition"] }];
 
-function running(id, count, step, capabilities = []) {
-  const file = join(folder, `${id}.json`);
-  const steps = Array.from({ length: count }, (_, n) => ({
-    id: `step-${n}`,
-    title: "Print",
-    on_fail: "abort",
-    ...step,
-  }));
-  writeFileSync(file, JSON.stringify({ rbk: 1, id, title: "Measure a run", capabilities, steps }));
-  return [RBK, "run", file, ...capabilities.flatMap((capability) => ["--allow", capability])];
-}
-
-const trivialSteps = (id, step) => ({
-  title: `run ${STEPS} ${id}`,
-  commands: () => [running(id, STEPS, { run: "echo ok", ...step }), [LOOP, String(STEPS), "echo ok"]],
-  baseline: "spawn loop",
-  rounds: 7,
-  target: "1.5x",
-  isMet: (rbk, base) => rbk.ms <= 1.5 * base.ms,
-});
-
-const CASES = {
-  one: {
-    title: "validate 1 file",
-    commands: () => [validating(1), EMPTY_NODE],
-    baseline: "node -e 0",
-    rounds: 41,
-    target: "+70 ms",
-    isMet: (rbk, base) => rbk.ms - base.ms <= 70,
-  },
-  many: {
-    title: "validate 1,000 files",
-    commands: () => [validating(1000), EMPTY_NODE],
-    baseline: "node -e 0",
-    rounds: 7,
-    target: "1 s, 150 MiB",
-    isMet: ({ ms, mib }) => ms <= 1000 && mib < 150,
-  },
-  checks: trivialSteps("checks", { kind: "check", expect: "It prints ok.", assert: { path: "$.stdout", eq: "ok" } }),
-  actions: trivialSteps("actions", { kind: "action" }),
-  output: {
-    title: "run 1 GB of output",
-    commands: () => [
-      running("output", 1, { kind: "action", run: GIGABYTE }, ["exec:yes", "exec:head"]),
-      [LOOP, "1", GIGABYTE],
-    ],
-    baseline: "spawn loop",
-    rounds: 1,
-    stderr: "ignore",
-    target: "150 MiB",
-    isMet: ({ mib }) => mib < 150,
-  },
-};
-
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES);
-if (!names.every((name) => Object.hasOwn(CASES, name))) {
-  console.error(`The cases are: ${Object.keys(CASES).join(", ")}.`);
+function refuse(reason) {
+  console.error(`${reason}\n\n${USAGE}`);
   process.exit(2);
 }
 
-const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
-console.log(`Node ${process.version}, ${availableParallelism()} x ${cpus()[0]?.model}, load ${loadavg()[0]}\n`);
-row("case", "rbk", "baseline", "ratio", "peak memory", "target");
-row(...Array(6).fill("---"));
-for (const name of new Set(names)) {
-  const { title, commands, baseline, rounds, stderr, target, isMet } = CASES[name];
-  const [rbk, base] = compare(commands(), rounds, { cwd: folder, env, stderr });
-  row(
-    title,
-    `${rbk.ms.toFixed(0)} ms`,
-    `${base.ms.toFixed(0)} ms (${baseline})`,
-    `${(rbk.ms / base.ms).toFixed(2)}x`,
-    `${rbk.mib.toFixed(0)} MiB`,
-    `${target}: ${isMet(rbk, base) ? "met" : "missed"}`,
-  );
+function readArguments() {
+  const [flag, text] = [{ type: "boolean" }, { type: "string" }];
+  const options = { list: flag, help: flag, cpu: flag, "no-install": flag, only: text, rounds: text };
+  try {
+    return parseArgs({ options, allowPositionals: true });
+  } catch (error) {
+    refuse(error.message);
+  }
 }
+
+const { values: flags, positionals } = readArguments();
+if (!/^\d+$/.test(flags.rounds ?? "0")) refuse("--rounds takes a whole number.");
+Object.assign(settings, { cpu: flags.cpu, rounds: flags.rounds && Number(flags.rounds) });
+
+const cases = [];
+for (const { layout, groups } of TABLES)
+  for (const group of groups)
+    for (const [name, definition] of Object.entries((await import(`./groups/${group}.mjs`)).default))
+      cases.push({ layout, group, name, definition });
+
+const names = positionals.length > 0 ? positionals : flags.list ? ["all"] : TABLES[0].groups;
+const isCalled = (entry, name) => ["all", entry.group, entry.name].includes(name);
+const unknown = names.find((name) => !cases.some((entry) => isCalled(entry, name)));
+if (unknown !== undefined) refuse(`There is no group or case "${unknown}".`);
+const chosen = cases.filter((entry) => names.some((name) => isCalled(entry, name)));
+
+async function measure() {
+  const isWanted = ({ name }) => name.toLowerCase().includes(flags.only?.toLowerCase() ?? "");
+  const needsPeers = chosen.some(({ definition }) => definition.peers?.some((peer) => peer.from && isWanted(peer)));
+  const installed = installPeers(needsPeers && !flags["no-install"]);
+  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}`;
+  const clock = flags.cpu ? " Processes are given in processor time." : "";
+  console.log(`Node ${process.version} on ${machine}, with a load of ${loadavg()[0].toFixed(1)} at the start.${clock}`);
+  for (const [index, { layout, name, definition }] of chosen.entries()) {
+    if (layout !== chosen[index - 1]?.layout) console.log(`\n${head(layout.columns)}`);
+    try {
+      for (const cells of await layout.rows(definition, { isWanted, installed })) console.log(row(cells));
+    } catch (error) {
+      console.error(`The case "${name}" failed: ${error.message}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+if (flags.help) console.log(USAGE);
+else if (flags.list)
+  for (const { group, name, definition } of chosen) console.log(group.padEnd(12) + name.padEnd(16) + definition.title);
+else await measure();

@@ -73,12 +73,18 @@ const CHANGES = [
 
 const block = (command) => `|\n${command.replace(/^/gm, "      ")}`;
 
-export function runbookText(seed) {
+/** The build makes its code cache from lower seeds. */
+export const FIRST_SEED = 1000;
+
+/** With `repeats`, commands name one of ten services and one of four numbers, as those of one team would. */
+export function runbookText(seed, { repeats = false } = {}) {
   const random = randomFrom(seed);
   const capabilities = new Set(KUBECTL);
   const name = () => `${NOUNS[random(NOUNS.length)]}-${random(100_000)}`;
+  const subject = repeats ? () => NOUNS[random(NOUNS.length)] : name;
+  const number = repeats ? () => [5, 10, 30, 90][random(4)] : () => 2 + random(90);
   const pick = (templates) => {
-    const [needs, ...rest] = templates[random(templates.length)](name(), 2 + random(90));
+    const [needs, ...rest] = templates[random(templates.length)](subject(), number());
     for (const capability of needs) capabilities.add(capability);
     return rest;
   };
@@ -96,7 +102,7 @@ export function runbookText(seed) {
   const steps = `  - id: size
     kind: check
     title: Read the size of ${name()}
-    run: kubectl -n {{inputs.scope}} get statefulset ${name()} -o json
+    run: kubectl -n {{inputs.scope}} get statefulset ${subject()} -o json
     expect: It has replicas.
     assert: { path: "$.json.spec.replicas", gt: 0 }
     capture:
@@ -139,3 +145,22 @@ steps:
 ${steps}
 `;
 }
+
+/** A runbook of `count` steps that are all alike, as data. */
+export function chainRunbook(id, count, step, more) {
+  const steps = Array.from({ length: count }, (_, n) => ({
+    id: `step-${n}`,
+    title: "Print",
+    on_fail: "abort",
+    ...step,
+  }));
+  return { rbk: 1, id, title: "Measure a run", steps, ...more };
+}
+
+export const PRINT = { kind: "action", run: "echo ok" };
+export const CHECK = { kind: "check", run: "echo ok", expect: "It prints ok.", assert: { path: "$.stdout", eq: "ok" } };
+
+export const flood = (bytes) =>
+  `yes '2031-04-05T06:07:08Z INFO request served path=/api/items status=200 ms=12' | head -c ${bytes}`;
+export const floodRunbook = (bytes) =>
+  chainRunbook("flood", 1, { kind: "action", run: flood(bytes) }, { capabilities: ["exec:yes", "exec:head"] });
