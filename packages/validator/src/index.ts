@@ -20,6 +20,7 @@ export { CheckedData } from "./files/checked-data.js";
 export { readDataFile } from "./files/data-file.js";
 export { importedName } from "./files/discovery.js";
 export { findRunbooks, identityOf, packageRoot, pathOf } from "./files/find.js";
+export { spawnGit } from "./files/git.js";
 export {
   FileValidator,
   fileAt,

@@ -1,6 +1,5 @@
 // Only git's plumbing is used, which runs no hook, filter, pager or textconv.
-import { spawnSync } from "node:child_process";
-import { causeOf, errorCode, quote, UsageError } from "rbk/validator";
+import { causeOf, errorCode, quote, spawnGit, UsageError } from "rbk/validator";
 
 export interface TreeEntry {
   id: string;
@@ -68,14 +67,7 @@ export class Repository {
   }
 
   #spawn(args: string[], input = "") {
-    // In a hook, these would point it at another folder or index.
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name)));
-    const result = spawnSync("git", ["--no-replace-objects", "-c", "core.fsmonitor=", ...args], {
-      cwd: this.top,
-      env: { ...env, GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" },
-      input,
-      maxBuffer: Number.POSITIVE_INFINITY,
-    });
+    const result = spawnGit(this.top, args, input);
     if (!result.error || errorCode(result.error) === "EPIPE") return result;
     if (errorCode(result.error) === "ENOENT") throw new NoGit("git is not installed, so no revision can be read");
     throw new UsageError(`cannot run git: ${causeOf(result.error)}`);

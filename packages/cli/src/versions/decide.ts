@@ -80,10 +80,10 @@ function decide(
 }
 
 /** Where more is at stake, a "yes" from habit is not enough. */
-async function agrees({ code, difference, tests, text }: Review): Promise<boolean> {
+async function agrees({ code, difference, sinceApproval, tests, text }: Review): Promise<boolean> {
   const { removed = [], changed = [], shared = [], failing = [] } = tests.changes ?? {};
-  const isWeighty =
-    (difference?.widens ?? true) || [removed, changed, shared, failing].some(({ length }) => length > 0);
+  const mayWiden = [{ difference }, sinceApproval].some((since) => since && (since.difference?.widens ?? true));
+  const isWeighty = mayWiden || [removed, changed, shared, failing].some(({ length }) => length > 0);
   const prompt = isWeighty
     ? `Type ${code} to approve, "text" to see the lines, or "no": `
     : 'Approve? (yes, no, or "text" to see the lines): ';

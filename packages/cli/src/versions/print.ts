@@ -103,6 +103,16 @@ function formatTests({ tests }: Review, style: Style): string {
   return parts.join("");
 }
 
+function formatSinceApproval({ sinceApproval }: Review, style: Style): string {
+  if (!sinceApproval) return "";
+  const { version, difference } = sinceApproval;
+  const heading = `The files were edited after version ${version} was approved. You approve all of this since then:`;
+  const text = difference
+    ? differenceText(difference, style).trimEnd()
+    : "What that means cannot be told. Read the files.";
+  return `\n${style.bold(style.yellow(heading))}\n${text}\n`;
+}
+
 /** What decides comes last, where a terminal leaves it in view. */
 export function formatReview(review: Review, style: Style, withText = false): string {
   const { action, runbook, difference, warnings, cautions, obstacles, digest } = review;
@@ -115,6 +125,7 @@ export function formatReview(review: Review, style: Style, withText = false): st
     showsText ? `\n${style.bold("The text:")}\n${formatLines(review.text, style)}` : "",
     formatTests(review, style),
     difference ? `\n${style.bold(meaning)}\n${differenceText(difference, style).trimEnd()}\n` : "",
+    formatSinceApproval(review, style),
     "\n",
     ...warnings.map((warning) =>
       indent(`line ${warning.line}: ${summarize(warning)}`, style.yellow("Warning: "), "  "),

@@ -57,6 +57,12 @@ export function identify(runbook: ValidRunbook, read = readListed): Identity {
 /** Covers the runbook, its callees and its `files` as they are now. A run's journal records the same. */
 export const digestOf = (runbook: ValidRunbook): string => identify(runbook).digest;
 
+/** What a runbook calls, however deep, by the names that `parts` has. */
+export const calleesOf = (runbook: ValidRunbook): [string, ValidRunbook][] =>
+  withCallees(runbook)
+    .slice(1)
+    .map((book) => [nameOf(book.file, dirname(runbook.file)), book]);
+
 /** The names of the parts that both have, and that differ. */
 export const changedParts = (before: Identity["parts"] = {}, after: Identity["parts"] = {}): string[] =>
   Object.keys(before).filter((name) => Object.hasOwn(after, name) && before[name] !== after[name]);

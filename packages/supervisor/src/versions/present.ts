@@ -8,7 +8,9 @@ import {
   InvalidFileError,
   isMarkdownName,
   libraryNameOf,
+  nameOf,
   readSource,
+  resolveFile,
   rewriteText,
   SettingsLoader,
   SourceFile,
@@ -82,10 +84,19 @@ export class Present {
       );
   }
 
-  /** The text of a version, which is in rbk's own format whatever this file's is. */
-  checkTranslated(text: string): ValidRunbook | undefined {
+  /** A version as it was. Its text is in rbk's own format whatever this file's is, and `calleeText` has those that it called. */
+  earlier(text: string, calleeText: (name: string) => string | undefined): ValidRunbook | undefined {
     const name = this.validation?.translation ? `${this.name}.yaml` : this.name;
-    return this.#validator.validate(name, new SourceFile(name, text)).runbook;
+    const validator = new FileValidator({
+      settings: new SettingsLoader(this.env),
+      resolve(reference, from) {
+        const now = resolveFile(reference, from);
+        if ("fault" in now || isMarkdownName(now.file)) return now;
+        const kept = calleeText(nameOf(now.file, dirname(name)));
+        return kept === undefined ? now : new SourceFile(now.file, kept);
+      },
+    });
+    return validator.validate(name, new SourceFile(name, text)).runbook;
   }
 
   /** A text as if it were in this file. Throws an `InvalidFileError`, whose diagnostics call the text `origin`. */

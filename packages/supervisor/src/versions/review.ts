@@ -9,9 +9,8 @@ import {
   SourceFile,
   series,
   type ValidRunbook,
-  withCallees,
 } from "rbk/validator";
-import { changedParts, hashOfText, type Identity, identify, UNREADABLE } from "./digest.js";
+import { calleesOf, changedParts, hashOfText, type Identity, identify, UNREADABLE } from "./digest.js";
 import { compareTests, type Examination, examine, type TestChanges } from "./examine.js";
 import type { Present, Valid } from "./present.js";
 
@@ -25,6 +24,8 @@ export interface Review {
   digest: string;
   /** From the file as it is, or for `approve` from the last approved version. Absent if that cannot be told. */
   difference?: Difference;
+  /** If the files were edited since the last approval: all that differs from that version, where it can be told. */
+  sinceApproval?: { version: number; difference?: Difference };
   text: { before?: string; after: string };
   warnings: Diagnostic[];
   tests: {
@@ -44,12 +45,22 @@ export interface Review {
   code?: string;
 }
 
+export interface Approved extends Partial<Identity> {
+  number: number;
+  text: string;
+  tests?: string;
+  /** Absent if it is no longer valid. */
+  runbook?: ValidRunbook;
+}
+
 export interface Subject {
   action: Review["action"];
   present: Present;
   candidate: Valid;
   tests?: string;
   before: { text?: string; tests?: string; runbook?: ValidRunbook };
+  /** For a promotion or a restore, the newest approved version. */
+  approved?: Approved;
   /** The callees and `files` of the earlier version that this goes by. */
   earlier?: { number: number; parts?: Identity["parts"] };
 }
@@ -73,38 +84,53 @@ export async function reviewOf(subject: Subject): Promise<{ review: Review; iden
       `it has ${count(warnings.length, "warning")}, and the settings are strict`,
     unreadable.length > 0 && `it lists ${series(unreadable, "and")} under \`files\`, which cannot be read`,
   ];
+  const difference = differenceOf(subject, identity);
   const review: Review = {
     action,
     file: present.file,
     restores: action === "restore" ? subject.earlier?.number : undefined,
     runbook,
     digest: identity.digest,
-    difference: differenceOf(subject, identity),
+    difference,
+    sinceApproval: unreviewedIn(subject, identity),
     text: { before: before.text, after: runbook.text },
     warnings,
     tests: { file: present.testFile, before: before.tests, after: tests, result, changes },
-    cautions: cautionsOf(subject, identity).filter((text) => typeof text === "string"),
+    cautions: cautionsOf(subject, identity, difference).filter((text) => typeof text === "string"),
     obstacles: obstacles.filter((text) => typeof text === "string"),
   };
   return { review, identity };
 }
 
-function differenceOf({ action, candidate: { runbook }, before, earlier }: Subject, { parts }: Identity) {
-  if (!before.runbook) return undefined;
-  if (action !== "approve") return diffRunbooks(before.runbook, runbook);
-  const nameFor = (file: string) => nameOf(file, dirname(runbook.file));
-  const changed = changedParts(earlier?.parts, parts);
-  // The earlier version was read with today's callees, so a change in one would pass for none.
-  if (withCallees(runbook).some(({ file }) => changed.includes(nameFor(file)))) return undefined;
+function differenceOf({ action, candidate: { runbook }, before, earlier }: Subject, identity: Identity) {
+  if (action === "approve") return differenceSince({ ...before, ...earlier }, runbook, identity);
+  return before.runbook && diffRunbooks(before.runbook, runbook);
+}
+
+function differenceSince(old: Partial<Approved>, runbook: ValidRunbook, { parts }: Identity) {
+  if (!old.runbook) return undefined;
+  // Where today's callee stands in for one that was not kept, a change in it would pass for none.
+  if (calleesOf(old.runbook).some(([name, { text }]) => old.parts?.[name] !== hashOfText(text))) return undefined;
   const hashIn =
     (hashes: Identity["parts"] = {}) =>
     (file: string) =>
-      hashes[nameFor(file)];
-  return diffRunbooks(before.runbook, runbook, { files: { before: hashIn(earlier?.parts), after: hashIn(parts) } });
+      hashes[nameOf(file, dirname(runbook.file))];
+  return diffRunbooks(old.runbook, runbook, { files: { before: hashIn(old.parts), after: hashIn(parts) } });
 }
 
-function cautionsOf({ action, present, candidate, tests, before, earlier }: Subject, { parts }: Identity) {
-  const changed = changedParts(earlier?.parts, parts);
+/** An edit that nobody approved must not ride along with a harmless proposal. */
+function unreviewedIn({ approved, present, candidate }: Subject, identity: Identity): Review["sinceApproval"] {
+  if (!approved || [present.identity?.digest, identity.digest].includes(approved.digest)) return undefined;
+  return { version: approved.number, difference: differenceSince(approved, candidate.runbook, identity) };
+}
+
+function cautionsOf(
+  { action, present, candidate, tests, before, earlier }: Subject,
+  { parts }: Identity,
+  difference?: Difference,
+) {
+  const compared = new Map(action === "approve" && difference && before.runbook ? calleesOf(before.runbook) : []);
+  const changed = changedParts(earlier?.parts, parts).filter((name) => !compared.has(name));
   const added = Object.keys(parts).filter((name) => !Object.hasOwn(present.identity?.parts ?? parts, name));
   const secrets = present.secrets(candidate.runbook);
   const holders = [

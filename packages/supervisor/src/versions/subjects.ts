@@ -4,7 +4,7 @@ import { sha256 } from "../journal/codec.js";
 import { changedParts, hashOfText } from "./digest.js";
 import type { StoredProposal, StoredText, StoredVersion } from "./history.js";
 import type { Present } from "./present.js";
-import { isSameText, type Subject } from "./review.js";
+import type { Approved, Subject } from "./review.js";
 import type { VersionStore } from "./store.js";
 
 export class OutdatedProposalError extends UsageError {
@@ -41,7 +41,7 @@ export function promotion(store: VersionStore, present: Present, proposal: Store
   present.refuseUnwritable();
   const candidate = present.rewritten(store.read(proposal.text), `proposal ${id}`);
   const tests = proposal.tests ? present.savedLikeTests(store.read(proposal.tests)) : present.tests;
-  return { action: "promote", present, candidate, tests, before: present };
+  return { action: "promote", present, candidate, tests, before: present, approved: lastApproved(store, present) };
 }
 
 const wordFor = ({ file }: Present) => shellWord(nameOf(file, process.cwd()));
@@ -82,24 +82,37 @@ export function restoration(store: VersionStore, present: Present, wanted?: numb
   };
   const candidate = present.validate(textOf(version.text, present.text), `version ${number}`);
   const tests = version.tests && textOf(version.tests, present.tests);
-  return { action: "restore", present, candidate, tests, before: present, earlier: { number, parts: version.parts } };
+  return {
+    action: "restore",
+    present,
+    candidate,
+    tests,
+    before: present,
+    approved: lastApproved(store, present),
+    earlier: { number, parts: version.parts },
+  };
+}
+
+/** The newest approved version, read with the callees that it had. */
+function lastApproved(store: VersionStore, present: Present): Approved | undefined {
+  const index = store.history.versions.findLastIndex(({ origin }) => origin !== "kept");
+  const last = store.history.versions[index];
+  if (!last) return undefined;
+  const textOf = (stored: StoredText, now?: string) => (holds(stored, now) ? now : store.read(stored));
+  const text = textOf(last.text, present.text) as string;
+  const callees = new Map(Object.entries(last.callees ?? {}));
+  const calleeText = (name: string) => {
+    const stored = callees.get(name);
+    return stored && !stored.masked ? store.read(stored) : undefined;
+  };
+  const { digest, parts } = last;
+  const runbook = digest === present.identity?.digest ? present.runbook : present.earlier(text, calleeText);
+  return { number: index + 1, digest, parts, text, runbook, tests: last.tests && textOf(last.tests, present.tests) };
 }
 
 export function approval(store: VersionStore, present: Present): Subject {
+  const { tests } = present;
   const candidate = present.valid();
-  const subject: Subject = {
-    action: "approve",
-    present,
-    candidate,
-    tests: present.tests,
-    before: { tests: present.tests },
-  };
-  const index = store.history.versions.findLastIndex(({ origin }) => origin !== "kept");
-  const last = store.history.versions[index];
-  if (!last) return subject;
-  const textOf = (stored: StoredText, now?: string) => (holds(stored, now) ? now : store.read(stored));
-  const text = textOf(last.text, present.text) as string;
-  const runbook = isSameText(text, present.text) ? candidate.runbook : present.checkTranslated(text);
-  const before = { text, runbook, tests: last.tests && textOf(last.tests, present.tests) };
-  return { ...subject, before, earlier: { number: index + 1, parts: last.parts } };
+  const last = lastApproved(store, present);
+  return { action: "approve", present, candidate, tests, before: last ?? { tests }, earlier: last };
 }

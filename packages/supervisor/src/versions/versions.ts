@@ -8,7 +8,7 @@ import { RefusedError } from "../journal/ledger.js";
 import { StoreError } from "../journal/store.js";
 import { realPath } from "../links.js";
 import { codeFrom } from "../run/codes.js";
-import { digestOf, type Identity } from "./digest.js";
+import { calleesOf, digestOf, type Identity } from "./digest.js";
 import {
   allFolders,
   type Deed,
@@ -118,14 +118,18 @@ export class Versions {
       });
       const { versions } = store.history;
       const after = { text: candidate.runbook.text, tests };
+      const callees = Object.fromEntries(
+        calleesOf(candidate.runbook).map(([name, { text }]) => [name, store.keep(text, secrets.mask(text, "runbook"))]),
+      );
       if (action === "approve") {
-        store.add(versionOf("approved", after, identity));
+        store.add({ ...versionOf("approved", after, identity), callees });
         return versions.length;
       }
       const newest = versions.at(-1);
       const isKept = newest && isPresent(newest, present);
       const earlier = isKept ? [] : [versionOf("kept", present, present.identity)];
       const version = versionOf(action === "promote" ? "promoted" : "restored", after, identity);
+      version.callees = callees;
       if ("promote" in request) version.proposal = request.promote;
       else version.restores = review.restores;
       if (present.text !== undefined || present.tests !== undefined)

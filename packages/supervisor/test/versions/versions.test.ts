@@ -201,7 +201,32 @@ test("an approval tells of a script or a callee that has changed since the last"
   expect((await place.versions.review({ approve: place.file })).difference.widens).toBe(true);
   place.write("inner.yaml", book([check("look", "false")]));
   const { difference, cautions } = await place.versions.review({ approve: place.file });
-  expect([difference, cautions.at(-1)]).toEqual([undefined, expect.stringContaining("inner.yaml, tool.sh")]);
+  expect(difference.changes).toContainEqual(
+    expect.objectContaining({ step: "more/look", before: "true", after: "false" }),
+  );
+  expect(cautions.at(-1)).toContain("not shown here: tool.sh.");
+});
+
+test.each([
+  ["runbook.yaml", (text) => text.replace("on_fail: abort", "on_fail: done"), "more"],
+  ["inner.yaml", (text) => text.replace("true", "false"), "more/look"],
+])("an edit of %s that nobody approved does not ride along with a proposal", async (name, edit, step) => {
+  const call =
+    "rbk: 1\nid: outer\ntitle: Greet\nsteps:\n  - { id: more, kind: call, title: Do more, runbook: inner.yaml, on_fail: abort }\n";
+  const files = { "runbook.yaml": call, "inner.yaml": book([check("look", "true")]) };
+  const place = versioned(files);
+  rmSync(join(place.folder, "runbook.test.yaml"));
+  await place.accept({ approve: place.file });
+  const retitle = async () => {
+    const { id } = await place.propose(files["runbook.yaml"].replace("Greet", "Wave"));
+    return place.versions.review({ promote: id });
+  };
+  expect((await retitle()).sinceApproval).toBeUndefined();
+  files[name] = edit(files[name]);
+  place.write(name, files[name]);
+  const { difference, sinceApproval } = await retitle();
+  expect(difference.widens).toBe(false);
+  expect(sinceApproval.difference.changes[0]).toMatchObject({ step, direction: "wider" });
 });
 
 test("no secret is stored, and the store is its owner's alone", async () => {

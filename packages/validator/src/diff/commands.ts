@@ -20,7 +20,7 @@ export function edited(pair: StepPair, area: Area, text: string, before?: string
     acts(step) || acts(old)
       ? ""
       : matters
-        ? ", and a change depends on its result"
+        ? ", and the run depends on its result"
         : couldLeak(step, pair.after.runbook)
           ? ", and it can read a secret"
           : undefined;
@@ -51,9 +51,9 @@ export function compareCommands(pair: StepPair): void {
       if (is.interactive && !was.interactive) report("commands", "wider", "now gets the terminal");
       if (was.interactive && !is.interactive) edited(pair, "commands", "no longer gets the terminal");
     },
-    // The same command is rated otherwise only if the project describes its programs otherwise.
+    // Whatever else bears on the rating of one command, such as the type of a value, is compared in its own place.
     analysis() {
-      if (!isSame) return;
+      if (!isSame || keyOf(pair.before.runbook.programs) === keyOf(pair.after.runbook.programs)) return;
       const [from, to] = [was.analysis, is.analysis];
       const lowered = isWorse(from.effect, to.effect) ? "is rated lower" : "is rated higher";
       if (from.effect !== to.effect) report("risks", "wider", `its command ${lowered}`, from.effect, to.effect);
@@ -90,19 +90,19 @@ function compareExitCodes(pair: StepPair, was: ExitCodes, is: ExitCodes): void {
 export const showAssert = (assert: Assert | undefined): string | undefined => assert && JSON.stringify(assert);
 
 export function compareAsserts(pair: StepPair): void {
-  const { old, step, pairing, matters, report } = pair;
+  const { old, step, pairing, bearsOnChange, report } = pair;
   const [was, is] = [old.assert && formulaOf(old.assert, pairing.newRef), step.assert && formulaOf(step.assert)];
   if (was?.key === is?.key) return;
   const shown = [showAssert(old.assert), showAssert(step.assert)] as const;
-  if (!is) report("asserts", widerIf(matters), "no longer has an assert", ...shown);
+  if (!is) report("asserts", "wider", "no longer has an assert", ...shown);
   else if (!was && step.kind === "check")
-    report("asserts", widerIf(matters), "is now judged by an assert, and no longer by a person", ...shown);
+    report("asserts", widerIf(bearsOnChange), "is now judged by an assert, and no longer by a person", ...shown);
   else if (!was || implies(is, was)) {
     const [direction, why] = stricter(pair, { goingOn: step.onFail !== step.onError });
     report("asserts", direction, `its assert is stricter${why}`, ...shown);
   } else {
     const text = implies(was, is) ? "its assert is looser" : "its assert is not shown to be as strict";
-    report("asserts", widerIf(matters), text, ...shown);
+    report("asserts", "wider", text, ...shown);
   }
 }
 

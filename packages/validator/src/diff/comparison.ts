@@ -24,8 +24,10 @@ export interface StepPair extends Comparison {
   old: Step;
   step: Step;
   report: Report;
-  /** It makes a change, or guards one. */
+  /** It makes a change, or is a guard. */
   matters: boolean;
+  /** It matters, and to more than how the run ends. */
+  bearsOnChange: boolean;
 }
 
 export const widerIf = (isWider: boolean): Direction => (isWider ? "wider" : "neutral");
@@ -33,7 +35,9 @@ export const widerIf = (isWider: boolean): Direction => (isWider ? "wider" : "ne
 /** What it means that a step fails more readily. Where failing is the way to a change, that change is made more readily. */
 export function stricter({ step, after }: StepPair, { goingOn = false } = {}): [Direction, string] {
   const isToChange = (route: string) => after.leadsToChange(route) && (goingOn || route !== step.next);
-  return [step.onFail, step.onError].some(isToChange)
-    ? ["wider", ", and its failure leads to a change"]
+  if ([step.onFail, step.onError].some(isToChange)) return ["wider", ", and its failure leads to a change"];
+  const looksForTrouble = step.kind === "check" && after.leadsToDone(step.onFail) && !after.leadsToDone(step.next);
+  return looksForTrouble && !after.leadsToChange(step.next)
+    ? ["wider", ", and only its failure lets the run succeed"]
     : ["narrower", ""];
 }

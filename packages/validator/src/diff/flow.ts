@@ -47,6 +47,7 @@ export class Flow {
   readonly #sources = new Map<string, Step[]>();
   readonly #toChange: Set<string>;
   readonly #toGate: Set<string>;
+  readonly #toDone: Set<string>;
   readonly #fromChange: Set<string>;
   readonly #fromUndoable: Set<string>;
   /** The values that steer a change, a guard, an agent, or a step that can read a secret. */
@@ -71,13 +72,18 @@ export class Flow {
         if (waiting.get(next) === 0) this.order.push(next);
       }
     }
-    const spread = (test: (step: Step) => boolean, neighbours: (step: Step) => Step[]) => {
-      const reached = new Set(routed.filter((step) => isKept(step) && test(step)));
+    const spread = (test: (step: Step) => boolean, neighbours: (step: Step) => Step[], counts = isKept) => {
+      const reached = new Set(routed.filter((step) => counts(step) && test(step)));
       for (const step of reached) for (const other of neighbours(step)) reached.add(other);
       return new Set(Array.from(reached, ({ id }) => id));
     };
     this.#toChange = spread(mayChange, ({ id }) => this.sourcesOf(id));
     this.#toGate = spread(hasGate, ({ id }) => this.sourcesOf(id));
+    this.#toDone = spread(
+      (step) => routesOf(step).includes("done"),
+      ({ id }) => this.sourcesOf(id),
+      () => true,
+    );
     this.#fromChange = spread(mayChange, (step) => this.#following(step));
     this.#fromUndoable = spread(hasRollback, (step) => this.#following(step));
     for (const step of [...runbook.steps.filter(({ kind }) => kind === "rollback"), ...this.order.toReversed()])
@@ -110,6 +116,11 @@ export class Flow {
     return this.#toGate.has(route);
   }
 
+  /** The run can succeed from here. */
+  leadsToDone(route: string): boolean {
+    return route === "done" || this.#toDone.has(route);
+  }
+
   /** Something may have been changed by the time that the run leaves this step. */
   hasChanged(step: Step | undefined): boolean {
     return this.servesCaller || (!!step && this.#fromChange.has(step.id));
@@ -119,14 +130,29 @@ export class Flow {
     return !!step && this.#fromUndoable.has(step.id);
   }
 
-  /** It comes before a change, or after one, and the run depends on how it turns out. */
+  /** It is a change, or comes before or after one. */
+  isNearChange(step: Step): boolean {
+    return this.leadsToChange(step.id) || this.hasChanged(step);
+  }
+
+  /** The run depends on how it turns out. Even with no change near, how a run ends may be the gate of a deployment. */
   guards(step: Step): boolean {
     const isHeeded = new Set(routesOf(step)).size > 1 || !step.skippable || !!step.call || usesScratch(step);
-    return isHeeded && (this.leadsToChange(step.id) || this.hasChanged(step));
+    return this.isNearChange(step) ? isHeeded : step.kind === "decision" || !!step.call || step.next !== step.onFail;
   }
 
   matters(step: Step): boolean {
-    return mayChange(step) || hasGate(step) || this.guards(step) || step.captures.some(({ ref }) => this.fed.has(ref));
+    return (
+      mayChange(step) ||
+      hasGate(step) ||
+      this.guards(step) ||
+      step.captures.some(({ ref }) => this.fed.has(ref)) ||
+      this.#preparesGuard(step)
+    );
+  }
+
+  #preparesGuard(step: Step): boolean {
+    return usesScratch(step) && this.leadsToDone(step.id);
   }
 
   #following(step: Step): Step[] {

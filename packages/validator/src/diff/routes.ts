@@ -116,17 +116,19 @@ export class Routes {
       return exit === "rollback" && before.owesRollback(old) ? "narrower" : "neutral";
     }
     if (exit === "ask") return from === old?.next && old.kind === "check" ? "narrower" : widerIf(matters);
-    if (exit === "done")
-      return widerIf(
-        hasChanged || (matters && (!isStep(from) || (before.leadsToGate(from) && !before.leadsToChange(from)))),
-      );
+    if (exit === "done") {
+      // Leaving a change undone is doing less. Leaving out only guards, or a repair, is succeeding more readily.
+      const wasRepair = way === "failure" && from !== old?.next && !goesOn;
+      return widerIf(hasChanged || wasRepair || !before.leadsToChange(from));
+    }
     if (!isRecovery && this.#isDetour(exit, route.wanted)) return "narrower";
     return widerIf(this.#isAtStake(old, from, exit) || (old?.kind === "gate" && !!after.step(exit)));
   }
 
   #isAtStake(old: Step | undefined, from: string, to: string): boolean {
     const { before, after } = this.comparison;
-    return before.hasChanged(old) || after.leadsToChange(to) || before.leadsToGate(from);
+    const maySucceedAnew = from !== "done" && after.leadsToDone(to);
+    return before.hasChanged(old) || after.leadsToChange(to) || before.leadsToGate(from) || maySucceedAnew;
   }
 
   /** The route passes through checks and gates that it used to go around, and then arrives. */

@@ -73,7 +73,7 @@ const FIELDS: Record<keyof Step, ((pair: StepPair) => void) | typeof inRoutes | 
     report(isGate ? "approvals" : "limits", direction, text, duration(old.timeoutMs), duration(step.timeoutMs));
   },
   retry(pair) {
-    const { old, step, report, matters } = pair;
+    const { old, step, report, bearsOnChange } = pair;
     const [was, is] = [old.retry, step.retry];
     const show = ({ count, delayMs, backoff }: Step["retry"]) =>
       `${count}${delayMs > 0 ? `, after ${duration(delayMs)}` : ""}${backoff > 1 ? `, backoff ${backoff}` : ""}`;
@@ -81,7 +81,7 @@ const FIELDS: Record<keyof Step, ((pair: StepPair) => void) | typeof inRoutes | 
     const isSooner = is.count > 0 && (is.delayMs < was.delayMs || (is.delayMs > 0 && is.backoff < was.backoff));
     const [direction, why] = stricter(pair);
     const tell = (to: typeof direction, text: string) => report("limits", to, text, show(was), show(is));
-    if (is.count > was.count) tell(widerIf(matters || acts(step)), "is retried more often");
+    if (is.count > was.count) tell(widerIf(bearsOnChange || acts(step)), "is retried more often");
     else if (isSooner) tell(widerIf(acts(step) || direction === "wider"), `is retried sooner${why}`);
     else if (is.count < was.count) tell(direction, `is retried less often${why}`);
     else tell("neutral", "is retried later");
@@ -91,7 +91,7 @@ const FIELDS: Record<keyof Step, ((pair: StepPair) => void) | typeof inRoutes | 
     const show = (hold: Step["hold"]) => hold && `for ${duration(hold.forMs)}, every ${duration(hold.everyMs)}`;
     if (show(was) === show(is)) return;
     const isWeaker = !!was && (!is || is.forMs < was.forMs || is.everyMs > was.everyMs);
-    const [direction, why] = isWeaker ? [widerIf(pair.matters), ""] : stricter(pair);
+    const [direction, why] = isWeaker ? (["wider", ""] as const) : stricter(pair);
     pair.report("asserts", direction, `is watched ${isWeaker ? "less" : "more"}${why}`, show(was), show(is));
   },
   artifacts(pair) {

@@ -2,7 +2,7 @@ import type { Step } from "../model/runbook.js";
 import { series } from "../wording.js";
 import { type Comparison, widerIf } from "./comparison.js";
 import { compareCases } from "./decisions.js";
-import { acts, Flow, routesOf, usesScratch } from "./flow.js";
+import { acts, Flow, mayChange, routesOf, usesScratch } from "./flow.js";
 import { unheardOf } from "./rights.js";
 import { Routes } from "./routes.js";
 import { couldLeak } from "./secrets.js";
@@ -32,7 +32,8 @@ export function compareSteps(comparison: Comparison): void {
     else if (!old) reportAdded(step, comparison);
     else {
       const matters = before.matters(old) || after.matters(step);
-      const pair = { ...comparison, old, step, matters, report: reportOn(step) };
+      const bearsOnChange = matters && (before.isNearChange(old) || after.isNearChange(step) || mayChange(step));
+      const pair = { ...comparison, old, step, matters, bearsOnChange, report: reportOn(step) };
       compareFields(pair);
       if (step.kind === "decision") compareCases(pair, routes);
       else if (step.kind !== "rollback") routes.compareStep(old, step);
@@ -80,9 +81,15 @@ function reportRemoved(old: Step, { before, reportOn }: Comparison, whole: Flow)
   } else if (old.risk !== "read" && !verifies) {
     const why = precedesChange ? ", and a later change may rely on it" : "";
     report("steps", precedesChange ? "wider" : "narrower", text + why, workOf(old));
+  } else if (!before.isNearChange(old)) {
+    // What served a change may go with it.
+    const counted = !whole.isNearChange(old) && (old.kind === "check" || whole.guards(old));
+    report("steps", widerIf(counted), text, workOf(old));
   } else {
     const guards = before.guards(old);
-    const why = !guards ? "" : precedesChange ? ", and it guarded a change" : ", and it verified a change";
-    report("steps", widerIf(guards), text + why, workOf(old));
+    const role = before.servesCaller
+      ? "its caller relies on it"
+      : `it ${precedesChange ? "guarded" : "verified"} a change`;
+    report("steps", widerIf(guards || old.kind === "check"), guards ? `${text}, and ${role}` : text, workOf(old));
   }
 }

@@ -94,7 +94,7 @@ export function compareInputs({ before, after, pairing, reportOn }: Comparison):
         const [was, is] = [old, input].map((side) =>
           side.default === undefined ? undefined : valueText(side.default),
         );
-        const use = feeds ? ", and a change depends on it" : "";
+        const use = feeds ? ", and what the run does depends on it" : "";
         if (is === undefined) report("inputs", "narrower", `${subject} no longer has a default`, was);
         else report("inputs", widerIf(feeds), `${subject} has a new default${use}`, was, is);
       },

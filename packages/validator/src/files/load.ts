@@ -10,7 +10,7 @@ import { isLibraryName, isSpecial, NOT_A_FILE, packageRoot, pathOf, runbookFile 
 import { neighboursOf } from "./neighbours.js";
 import { readSource } from "./read-source.js";
 
-export interface LoadOptions extends Pick<ValidatorOptions, "profile" | "from"> {
+export interface LoadOptions extends Pick<ValidatorOptions, "profile" | "from" | "resolve"> {
   /** Default: the user's and the project's settings files, and the environment. */
   settings?: SettingsLoader;
 }
@@ -45,7 +45,7 @@ export class FileValidator {
         ...settings,
         profile: this.options.profile ?? settings.profile,
         from: this.options.from,
-        resolve: resolveFile,
+        resolve: this.options.resolve ?? resolveFile,
         neighbours: neighboursOf,
       });
     this.#validators.set(settings, validator);

@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { LIMITS } from "../limits.js";
 import { isMarkdownName } from "../markdown/on-demand.js";
 import { Discovery, isOwnName } from "./discovery.js";
 import { SKIPPED } from "./find.js";
+import { spawnGit } from "./git.js";
 
 export interface Project {
   /** The top of the repository, or outside one the folder itself. */
@@ -37,17 +37,10 @@ export function repositoryOf(folder: string): string | undefined {
   return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
 }
 
-/** What git printed, if it is there and succeeded. A repository's own settings must not make it start a program. */
+/** What git printed, if it is there and succeeded. */
 function git(cwd: string, ...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync("git", ["-c", "core.fsmonitor=", ...args], {
-    cwd,
-    // In a hook, these would point it at another folder or index.
-    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name))),
-    encoding: "utf8",
-    stdio: ["ignore", "pipe", "ignore"],
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
-  return status === 0 ? stdout : undefined;
+  const { status, stdout } = spawnGit(cwd, args);
+  return status === 0 ? String(stdout) : undefined;
 }
 
 /** Git is quick in a large repository, and leaves out the copies that a build makes. */

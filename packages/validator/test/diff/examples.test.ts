@@ -275,7 +275,7 @@ describe("these are shown, and do not widen", () => {
   const aside = (t) => [
     t.set("verify", { next: "done" }),
     t.set("space", { on_fail: "look" }),
-    t.insert("back", { ...LOOK }),
+    t.insert("back", { ...LOOK, next: "abort" }),
   ];
   test.each([
     [
@@ -299,11 +299,7 @@ describe("these are shown, and do not widen", () => {
     ],
     ["a higher bound", (t) => t.set("space", { assert: { path: "$.json.free", in: [10, 20] } })],
     ["a stricter case", (t) => t.rewrite('"gt":2', '"gte":4'), tested],
-    [
-      "an edit of a check that guards nothing",
-      (t) => t.set("look", { run: "cat /proc/mounts", assert: undefined }),
-      aside,
-    ],
+    ["an edit of a check that guards nothing", (t) => t.set("look", { run: "cat /proc/mounts" }), aside],
     ["the last change removed, with its gate", (t) => t.book.steps.splice(3)],
     ["a default that feeds nothing", (t) => Object.assign(t.book.inputs.count, { default: 2 })],
     ["a narrower type", (t) => Object.assign(t.book.inputs.unit, { type: "enum", values: ["web", "db"] })],
@@ -334,6 +330,47 @@ describe("these are shown, and do not widen", () => {
     expect(changes.filter(({ direction }) => direction === "wider")).toEqual([]);
     expect([widens, changes.length > 0]).toEqual([false, true]);
   });
+});
+
+describe("where a runbook changes nothing", () => {
+  const health = (t) => {
+    t.book.steps.splice(3);
+    t.set("space", { hold: { for: "5m", every: "30s" } });
+  };
+  const inverted = (t) => t.set("quiet", { next: "escalate", on_fail: "peers" });
+  const tighten = (t) => t.set("quiet", { assert: { path: "$.stdout", contains: "/srv" } });
+  test.each([
+    ["a looser assert", true, (t) => t.rewrite('"gte":10', '"gte":1')],
+    ["no assert", true, (t) => t.set("quiet", { assert: undefined })],
+    ["an assert that cannot be compared", true, (t) => t.rewrite("json.free", "json.used")],
+    ["a check removed", true, (t) => t.remove("quiet")],
+    ["a call removed", true, (t) => t.remove("peers")],
+    ["a failure that goes on", true, (t) => t.set("quiet", { on_fail: "peers" })],
+    ["a failure that succeeds", true, (t) => t.set("quiet", { on_fail: "done" })],
+    ["a break that succeeds", true, (t) => t.set("quiet", { on_error: "done" })],
+    ["a failure that may be skipped", true, (t) => t.set("quiet", { on_fail: "ask" })],
+    ["a new way round a check", true, (t) => t.insert("quiet", { ...LOOK, on_fail: "done" })],
+    ["a shorter bake", true, (t) => t.set("space", { hold: undefined })],
+    ["another command", true, (t) => t.set("quiet", { run: "echo srv" })],
+    ["more exit codes", true, (t) => t.set("quiet", { exit_codes: "any" })],
+    ["another thing to check", true, (t) => Object.assign(t.book.inputs.unit, { default: "db" })],
+    ["a looser callee", true, (t) => Object.assign(t.callee.steps[0], { assert: undefined })],
+    ["a stricter search for trouble", true, tighten, inverted],
+    ["a stricter assert", false, tighten],
+    ["a first assert", false, tighten, (t) => t.set("quiet", { assert: undefined })],
+    ["a new check", false, (t) => t.insert("quiet", LOOK)],
+    ["a new check that only informs", false, (t) => t.insert("quiet", { ...LOOK, on_fail: "quiet" })],
+    ["more patience", false, (t) => t.set("quiet", { on_fail: "retry(2)" })],
+    ["escalating for aborting", false, (t) => t.set("quiet", { on_fail: "escalate" })],
+  ])("%s widens: %s", (_, widens, edit, prepare) => {
+    expect(diff(edit, (t) => [health(t), prepare?.(t)]).widens).toBe(widens);
+  });
+});
+
+test("a narrower type does not widen a command that names its target by it", () => {
+  const scale = (t) => t.set("purge", { run: "kubectl -n {{inputs.unit}} delete pod a" });
+  const narrow = (t) => Object.assign(t.book.inputs.unit, { type: "enum", values: ["web", "db"] });
+  expect(diff(narrow, scale).widens).toBe(false);
 });
 
 test("a file is compared by its digest, and without one is not taken to be the same", () => {
