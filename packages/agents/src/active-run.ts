@@ -1,7 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { Lock, NoSuchRunError, type Supervisor, sha256 } from "rbk/supervisor";
+import { Lock, NoSuchRunError, StoreError, type Supervisor, sha256 } from "rbk/supervisor";
 import { causeOf, UsageError } from "rbk/validator";
+
+const NAP_MS = 5;
+const MOST_NAPS = 400;
 
 const markersOf = ({ home }: Supervisor) => home && join(home, "agents");
 const realFolder = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : resolve(folder));
@@ -18,17 +21,41 @@ export function markActive(supervisor: Supervisor, folder: string, run: string):
   const markers = markersOf(supervisor);
   if (!markers) return;
   const marker = join(markers, sha256(realFolder(folder)));
-  mkdirSync(markers, { recursive: true, mode: 0o700 });
-  writeFileSync(`${marker}.${process.pid}`, run, { mode: 0o600 });
-  renameSync(`${marker}.${process.pid}`, marker);
+  const draft = `${marker}.${process.pid}`;
+  writingIn(markers, () => {
+    // Pruning holds this for a moment, while it removes the marker of a run that is gone.
+    const lock = new Lock(`${marker}.marking`);
+    let release = lock.take();
+    for (let naps = 0; typeof release !== "function" && naps < MOST_NAPS; naps++) {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, NAP_MS);
+      release = lock.take();
+    }
+    try {
+      writeFileSync(draft, run, { mode: 0o600 });
+      renameSync(draft, marker);
+    } finally {
+      rmSync(draft, { force: true });
+      if (typeof release === "function") release();
+    }
+  });
+}
+
+function writingIn<T>(markers: string, write: () => T): T {
+  try {
+    mkdirSync(markers, { recursive: true, mode: 0o700 });
+    return write();
+  } catch (error) {
+    throw new StoreError(
+      `cannot write in ${markers}: ${causeOf(error)}; put that right, or set RBK_HOME to a folder that can be written`,
+    );
+  }
 }
 
 /** Keeps two processes from each finding no active run in a folder, and each starting one. */
 export async function asOnlyStarter<T>(supervisor: Supervisor, folder: string, start: () => Promise<T>): Promise<T> {
   const markers = markersOf(supervisor);
   if (!markers) return start();
-  mkdirSync(markers, { recursive: true, mode: 0o700 });
-  const release = new Lock(join(markers, `${sha256(realFolder(folder))}.starting`)).take();
+  const release = writingIn(markers, () => new Lock(join(markers, `${sha256(realFolder(folder))}.starting`)).take());
   if (typeof release !== "function")
     throw new UsageError(
       `Another run is starting here, in process ${release.pid}. Call rbk_current_step. If that process is gone, the user can remove ${release.link}.`,

@@ -14,6 +14,7 @@ import { addImportCommand } from "./import-command.js";
 import { addLearnCommand } from "./learn-command.js";
 import { addMcpCommand } from "./mcp-command.js";
 import { withOverview } from "./overview.js";
+import { addPruneCommand } from "./prune-command.js";
 import { addRecordCommand } from "./record-command.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
@@ -64,6 +65,7 @@ function createProgram(): Command {
   addRecordCommand(program);
   addVersionsCommand(program);
   addDiffCommand(program);
+  addPruneCommand(program);
   return program.hook("preAction", (_, command) => (command.name() === "run" ? optimizeLater() : undefined));
 }
 

@@ -11,7 +11,7 @@ const GROUPS: [name: string, commands: string, purpose: string][] = [
   ["Improve", "learn versions", "propose from past runs, then approve"],
   ["Share", "report unalias site export", "a run, the library or a skill"],
   ["Connect", "serve setup mcp hook", "a browser, or an agent's harness"],
-  ["Tidy", "clear", "remove what runs left behind"],
+  ["Tidy", "prune clear", "remove old runs, or output in a page"],
 ];
 
 function overview(program: Command): string {

@@ -7,6 +7,11 @@ const RUN = "the run's id, or an end of it that only one run has";
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
+export const wholeNumber = (least: number) => (text: string) => {
+  if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+};
+
 /** Loads a command's code only when it is called, and takes its result as the exit code. */
 export function lazily<Module, Args extends unknown[]>(
   load: () => Promise<Module>,
@@ -97,6 +102,12 @@ export function addRunCommands(program: Command): void {
 
   command("status", "list runs, or show one")
     .argument("[run]", RUN)
+    .option(
+      "--recent <n>",
+      "list the newest n and all that are unfinished (default: 20; with --json, all)",
+      wholeNumber(1),
+    )
+    .addOption(new Option("--all", "list every run").conflicts("recent"))
     .option("--json", "print the result as JSON")
     .action(
       lazily(

@@ -93,6 +93,10 @@ export class Client {
   }
 
   async journalOf(run: string): Promise<Journal> {
+    return this.store.open(await this.wholeId(run));
+  }
+
+  async wholeId(run: string): Promise<string> {
     const all = (await this.store.has?.(run)) ? [run] : await this.store.list();
     const matches = all.includes(run)
       ? [run]
@@ -102,7 +106,7 @@ export class Client {
       throw new NoSuchRunError(
         `there is no run ${quote(run)}${this.store.home ? ` in ${this.store.home}` : ""}${didYouMean(closest(run, all)) || "; `rbk status` lists the runs"}`,
       );
-    return this.store.open(matches[0]);
+    return matches[0];
   }
 
   assemble(runbook: ValidRunbook, allow: readonly string[], start?: RunStarted) {

@@ -19,10 +19,20 @@ export { DamagedJournalError, sha256 } from "./journal/codec.js";
 export { FileStore } from "./journal/file-store.js";
 export type { ExecutionSummary, PastExecution, RunStatus, RunSummary } from "./journal/history.js";
 export { RefusedError } from "./journal/ledger.js";
+export type { ListOptions, UnreadableRun } from "./journal/listing.js";
 export { Lock } from "./journal/lock.js";
 export { MemoryStore } from "./journal/memory-store.js";
+export type { PrunedRun, PruneOptions, Pruning, SparedRun } from "./journal/prune.js";
 export { type ListedRun, RunList } from "./journal/run-list.js";
-export { type Addition, type Journal, NoSuchRunError, RunBusyError, type Store, StoreError } from "./journal/store.js";
+export {
+  type Addition,
+  type Journal,
+  NoSuchRunError,
+  type Removal,
+  RunBusyError,
+  type Store,
+  StoreError,
+} from "./journal/store.js";
 export type { Transcript } from "./journal/transcript.js";
 export type { Machine } from "./machine.js";
 export type { Plan, PlannedStep } from "./plan.js";
@@ -39,7 +49,7 @@ export { pinnedRunbook } from "./run/pinning.js";
 export type { ShownRollback } from "./run/rollbacks.js";
 export type { Run, TaskReport } from "./run/run.js";
 export { ScriptedClock, ScriptedExecutor, type ScriptedResult } from "./scripted.js";
-export { Supervisor, type UnreadableRun } from "./supervisor.js";
+export { Supervisor } from "./supervisor.js";
 export type { Coverage, EdgeReport } from "./testing/coverage.js";
 export { type FoundTests, findTests, testFileFor } from "./testing/find.js";
 export { isTyped as isTypedInTests } from "./testing/format.js";

@@ -10,8 +10,9 @@ import { shownValues } from "./core/held.js";
 import { MissingInputsError } from "./inputs.js";
 import { encode, JOURNAL_FORMAT, NO_RECORD } from "./journal/codec.js";
 import type { RunSummary } from "./journal/history.js";
-import { Ledger } from "./journal/ledger.js";
-import { StoreError } from "./journal/store.js";
+import { Ledger, RefusedError } from "./journal/ledger.js";
+import { type ListOptions, listRuns, type UnreadableRun } from "./journal/listing.js";
+import { checkCriteria, type PruneOptions, type Pruning, pruneRuns } from "./journal/prune.js";
 import { Transcript } from "./journal/transcript.js";
 import { type Plan, planSteps } from "./plan.js";
 import { editionOf, type NotApprovedError } from "./policy/approved.js";
@@ -21,14 +22,6 @@ import { pinnedRunbook, pinSources } from "./run/pinning.js";
 import { Run } from "./run/run.js";
 import { type Trace, traceRun } from "./trace.js";
 import { digestOf } from "./versions/digest.js";
-
-/** A run that is listed, but whose journal cannot be read. */
-export interface UnreadableRun {
-  run: string;
-  status: "damaged";
-  steps: [];
-  error: string;
-}
 
 /** Starts runs, and finds those that were started before. */
 export class Supervisor {
@@ -197,19 +190,15 @@ export class Supervisor {
   }
 
   /** Newest first. */
-  async list(): Promise<(RunSummary | UnreadableRun)[]> {
-    const runs: (RunSummary | UnreadableRun)[] = [];
-    for (const run of await this.#client.store.list()) {
-      try {
-        runs.push(await (await Transcript.read(await this.#client.store.open(run))).summary());
-      } catch (error) {
-        if (!(error instanceof StoreError)) throw error;
-        runs.push({ run, status: "damaged", steps: [], error: error.message });
-      }
-    }
-    // An id has the second in which the run started, and its first record the millisecond.
-    const order = (summary: (typeof runs)[number]) =>
-      summary.run.slice(0, 15) + ("started" in summary ? summary.started.at : "");
-    return runs.sort((a, b) => (order(a) < order(b) ? 1 : -1));
+  list(options: ListOptions = {}): Promise<(RunSummary | UnreadableRun)[]> {
+    return listRuns(this.#client.store, options);
+  }
+
+  /** Removes runs that have ended and need nothing more (16.8). Only a person may. */
+  async prune(options: PruneOptions = {}): Promise<Pruning> {
+    if (this.#client.actor.kind === "agent") throw new RefusedError("only a person prunes runs");
+    checkCriteria(options);
+    const runs = await Promise.all((options.runs ?? []).map((run) => this.#client.wholeId(run)));
+    return pruneRuns(this.#client.store, { ...options, runs }, this.#client.clock.now());
   }
 }

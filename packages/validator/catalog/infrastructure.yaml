@@ -619,6 +619,7 @@ rbk:
   unknown: run resume abort rollback approve deny answer record setup
   commands:
     validate: { effect: read, options: { --fix: write } }
+    prune: { effect: destructive, options: { --older-than --keep: { value: true }, --json: {}, --dry-run: dry-run } }
     test: { effect: read, options: { --junit: output } }
     versions:
       effect: read

@@ -7,6 +7,7 @@ const SYSTEM_ERRORS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   ENOTDIR: "a part of the path is not a folder",
   EISDIR: "it is a folder",
+  EEXIST: "something else has that name",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   ELOOP: "its links form a loop",

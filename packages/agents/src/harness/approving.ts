@@ -2,13 +2,14 @@ import { basename } from "node:path";
 import type { Decision, ToolCall } from "rbk/supervisor";
 import { analyzeCommand } from "rbk/validator";
 
-const APPROVES = /(?:^|[\s/])rbk(?:\.js|@\S*)? (?:approve|versions (?:promote|restore|approve|reject|revoke))(?: |$)/;
+const APPROVES =
+  /(?:^|[\s/])rbk(?:\.js|@\S*)? (?:approve|prune|versions (?:promote|restore|approve|reject|revoke))(?: |$)/;
 const RUNNERS = /^(rbk(\.js)?|node|npx|npm|pnpm|yarn|bunx?)$/;
 
 const DENIAL: Decision = {
   decision: "deny",
   reason:
-    "Denied: only a person approves, promotes, restores or rejects. Tell the user what to run in a terminal of their own.",
+    "Denied: only a person approves, promotes, restores, rejects or prunes. Tell the user what to run in a terminal of their own.",
 };
 
 /** Between runs the hook objects only to an agent that plainly answers for a person. Within one, 20.2 covers this. */
@@ -27,7 +28,9 @@ function isApproving(command: string): boolean {
     pieces.length > 0 &&
     analyzeCommand(command).commands.some(
       ({ program, effect }) =>
-        effect === "unknown" && RUNNERS.test(basename(program)) && pieces.some((piece) => piece.includes(program)),
+        (effect === "unknown" || effect === "destructive") &&
+        RUNNERS.test(basename(program)) &&
+        pieces.some((piece) => piece.includes(program)),
     )
   );
 }

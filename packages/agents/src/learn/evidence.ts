@@ -70,17 +70,22 @@ export async function gatherEvidence(runbook: ValidRunbook, store: FileStore): P
     if (kinship === "namesake") runs.namesakes++;
     if (kinship === "namesake" || kinship === "other") continue;
     try {
-      if (await store.has(run)) await gatherer.add(run, await supervisor.transcript(run));
+      await gatherer.add(run, await supervisor.transcript(run));
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
+      if (!(await store.has(run))) continue;
       runs.damaged.push({
         run,
         reason: error.message.replace(/\. rbk will not act on it.*|; go on with the rbk.*/s, ""),
       });
     }
   }
-  const withOutput = async (run: string, wanted: number) =>
-    (await commandsOfTasks(gatherer.taskRecords.get(run) as StoredRun)).find(({ execution }) => execution === wanted);
+  const withOutput = async (run: string, wanted: number) => {
+    const tasks = await commandsOfTasks(gatherer.taskRecords.get(run) as StoredRun);
+    // Its commands would seem to have printed nothing.
+    if (!(await store.has(run))) throw new UsageError(`run ${run} was pruned while it was being read; try again`);
+    return tasks.find(({ execution }) => execution === wanted);
+  };
   return { runs, steps, withOutput };
 }
 

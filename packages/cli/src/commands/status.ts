@@ -1,24 +1,30 @@
-import type { RunSummary, UnreadableRun } from "rbk/supervisor";
-import { formatDuration } from "rbk/validator";
+import { FileStore, type RunSummary, type UnreadableRun } from "rbk/supervisor";
+import { count, formatDuration, UsageError } from "rbk/validator";
 import { formatSummary } from "../run/summary.js";
 import { supervisorFor } from "../run/supervisor.js";
 import { actorName, oneLine, paint, plainTime, printJson } from "../run/text.js";
 import { type Style, styleFor } from "../style.js";
 
 const STATUS_WIDTH = "interrupted".length;
+const RECENT = 20;
 
-export async function status(id: string | undefined, { json }: { json?: boolean }): Promise<number> {
+interface StatusFlags {
+  json?: boolean;
+  all?: boolean;
+  recent?: number;
+}
+
+export async function status(id: string | undefined, { json, all, recent }: StatusFlags): Promise<number> {
   const supervisor = supervisorFor();
   const style = styleFor(process.stdout);
   if (id === undefined) {
-    const runs = await supervisor.list();
+    // A script cannot see that a list is cut short, so it gets all unless it asks for less.
+    const runs = await supervisor.list({ recent: recent ?? (all || json ? undefined : RECENT) });
     if (json) printJson(runs);
-    else
-      process.stdout.write(
-        runs.map((run) => listLine(run, style)).join("") || "There are no runs yet. Start one with `rbk run`.\n",
-      );
+    else process.stdout.write(runs.map((run) => listLine(run, style)).join("") + (await closing(runs.length, style)));
     return 0;
   }
+  if (all || recent) throw new UsageError("--all and --recent are for the list of runs; leave out the run, or them");
 
   const transcript = await supervisor.transcript(id);
   const summary = await transcript.summary();
@@ -40,6 +46,13 @@ export async function status(id: string | undefined, { json }: { json?: boolean 
   ];
   process.stdout.write(text.join(""));
   return 0;
+}
+
+async function closing(shown: number, style: Style): Promise<string> {
+  if (shown === 0) return "There are no runs yet. Start one with `rbk run`.\n";
+  const hidden = (await new FileStore().list()).length - shown;
+  if (hidden <= 0) return "";
+  return `${style.dim(`Not shown: ${count(hidden, "older run")}, all ended. See \`rbk status --all\` and \`rbk prune --help\`.`)}\n`;
 }
 
 function listLine(summary: RunSummary | UnreadableRun, style: Style): string {

@@ -24,6 +24,8 @@ import { type Addition, type Journal, RunBusyError, StoreError } from "./store.j
 
 export const JOURNAL_FILE = "journal.jsonl";
 const LOCK_WAIT_MS = 10_000;
+const PEEK_BYTES = 4000;
+const LINE_FEED = 10;
 
 export function storeError(what: string, error: unknown, cure: string): StoreError {
   return new StoreError(`${what}: ${causeOf(error)}; ${cure}`, { cause: error });
@@ -77,7 +79,11 @@ export class FileJournal implements Journal {
   }
 
   async isClaimed(): Promise<boolean> {
-    return this.#driving.isHeld;
+    try {
+      return this.#driving.holder !== undefined;
+    } catch (error) {
+      throw storeError(`cannot read ${this.folder}`, error, "check the run's folder");
+    }
   }
 
   revision(): string {
@@ -87,6 +93,15 @@ export class FileJournal implements Journal {
       // Reading it says why.
       return "";
     }
+  }
+
+  peekLast(): string | undefined {
+    return this.#withFile("r", (file) => {
+      const tail = Buffer.allocUnsafe(PEEK_BYTES);
+      const end = readSync(file, tail, 0, PEEK_BYTES, Math.max(0, fstatSync(file).size - PEEK_BYTES)) - 1;
+      const before = end > 0 && tail[end] === LINE_FEED ? tail.lastIndexOf(LINE_FEED, end - 1) : -1;
+      return before < 0 ? undefined : tail.toString("utf8", before + 1, end);
+    });
   }
 
   leaveBookmark(data: object): void {

@@ -1,10 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { errorCode, xdgFolder } from "rbk/validator";
 import { FileJournal, JOURNAL_FILE, storeError } from "./file-journal.js";
-import type { Journal, Store } from "./store.js";
+import { removeRun, sweep } from "./removal.js";
+import type { Journal, Removal, Store, StoreError } from "./store.js";
 
 const PRIVATE_FOLDER = 0o700;
+const NAME = /^\w[\w-]*$/;
+
+/** A stray file is no run. One in the place of a run's folder is a damaged run. */
+const isRun = (name: string, entry: { isDirectory(): boolean }) => entry.isDirectory() || /^\d{8}-\d{6}-/.test(name);
 
 /** Keeps each run in `<home>/runs/<id>/`, readable by its owner alone. */
 export class FileStore implements Store {
@@ -45,16 +50,35 @@ export class FileStore implements Store {
   }
 
   async has(run: string): Promise<boolean> {
-    return /^\w[\w-]*$/.test(run) && existsSync(join(this.#runs, run));
+    try {
+      return NAME.test(run) && isRun(run, lstatSync(join(this.#runs, run)));
+    } catch (error) {
+      if (errorCode(error) === "ENOENT") return false;
+      throw this.#unlistable(error);
+    }
   }
 
   async list(): Promise<string[]> {
     try {
-      return readdirSync(this.#runs).filter((name) => !name.startsWith("."));
+      return readdirSync(this.#runs, { withFileTypes: true })
+        .filter((entry) => NAME.test(entry.name) && isRun(entry.name, entry))
+        .map(({ name }) => name);
     } catch (error) {
       if (errorCode(error) === "ENOENT") return [];
-      throw storeError(`cannot list the runs in ${this.home}`, error, "check RBK_HOME");
+      throw this.#unlistable(error);
     }
+  }
+
+  async remove(run: string, removal: Removal): Promise<void> {
+    if (await this.has(run)) removeRun(join(this.#runs, run), removal);
+  }
+
+  async sweep(): Promise<string[]> {
+    return sweep(this.home);
+  }
+
+  #unlistable(error: unknown): StoreError {
+    return storeError(`cannot list the runs in ${this.home}`, error, "check RBK_HOME");
   }
 }
 

@@ -9,6 +9,9 @@ export interface Holder {
   isElsewhere: boolean;
 }
 
+/** The owner of what is not a link, as in a folder that was restored by a tool which keeps none. */
+const NOBODY = "";
+
 let identity: string | undefined;
 
 /**
@@ -34,8 +37,9 @@ export class Lock {
     }
   }
 
-  get isHeld(): boolean {
-    return typeof this.#scan() !== "string";
+  get holder(): Holder | undefined {
+    const found = this.#scan();
+    return typeof found === "string" ? undefined : found;
   }
 
   /** The holder, or the first free link. */
@@ -44,7 +48,7 @@ export class Lock {
       const link = `${this.path}.${index}`;
       const owner = ownerOf(link);
       if (owner === undefined) return link;
-      const alive = isAlive(owner);
+      const alive = owner !== NOBODY && isAlive(owner);
       if (alive !== false) return { pid: owner.split(":")[0] as string, link, isElsewhere: alive === undefined };
       // It may have released the link and exited since we looked, and another may have taken it.
       if (ownerOf(link) === owner) index++;
@@ -65,6 +69,7 @@ function ownerOf(link: string): string | undefined {
     return readlinkSync(link);
   } catch (error) {
     if (errorCode(error) === "ENOENT") return undefined;
+    if (errorCode(error) === "EINVAL") return NOBODY;
     throw error;
   }
 }

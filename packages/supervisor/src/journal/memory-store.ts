@@ -1,4 +1,4 @@
-import { type Journal, RunBusyError, type Store, StoreError } from "./store.js";
+import { type Journal, type Removal, RunBusyError, type Store, StoreError } from "./store.js";
 
 interface StoredRun {
   lines: string[];
@@ -42,6 +42,7 @@ export class MemoryStore implements Store {
           stored.claimed = false;
         };
       },
+      revision: () => String(stored.lines.length),
       isClaimed: async () => stored.claimed,
       addOutput(execution, stream, masked) {
         const chunks = stored.output.get(`${execution}.${stream}`) ?? [];
@@ -53,6 +54,13 @@ export class MemoryStore implements Store {
         if (chunks && tail > 0) yield Buffer.concat(chunks).subarray(-tail);
       },
     };
+  }
+
+  async remove(run: string, { revision, dryRun }: Removal): Promise<void> {
+    const stored = this.#runs.get(run);
+    if (stored?.claimed || (stored && revision !== undefined && revision !== String(stored.lines.length)))
+      throw new RunBusyError("it is in use");
+    if (!dryRun) this.#runs.delete(run);
   }
 
   async list(): Promise<string[]> {

@@ -11,6 +11,17 @@ export interface Store {
   has?(run: string): Promise<boolean>;
   /** The ids of all runs, in any order. */
   list(): Promise<string[]>;
+  /** Removes the whole run or none of it. Rejects with `RunBusyError` if it is in use. */
+  remove?(run: string, removal: Removal): Promise<void>;
+  /** Clears what removed runs and crashes have left. Resolves with what could not be cleared, in words. */
+  sweep?(): Promise<string[]>;
+}
+
+export interface Removal {
+  /** The journal's `revision` when it was judged. With another, the run counts as in use. */
+  revision?: string;
+  /** Only rejects as a removal would. */
+  dryRun?: boolean;
 }
 
 export interface Addition {
@@ -36,6 +47,8 @@ export interface Journal {
   isClaimed(): Promise<boolean>;
   /** A text that changes whenever the journal does, and costs far less than reading it. */
   revision?(): string;
+  /** The last line, if it is whole and short. It does not count as handed over. */
+  peekLast?(): string | undefined;
   /** Keeps some JSON that describes the run as far as it has been read. A failure to keep it does no harm. */
   leaveBookmark?(data: object): void;
   /** Gives that back only if the journal has not changed since, and then counts every line as read. */

@@ -1,4 +1,5 @@
 read:
+  - rbk prune --keep 10 --dry-run
   - rbk validate .
   - rbk diff old.yaml new.yaml
   - rbk versions
@@ -73,6 +74,7 @@ write:
   - vault kv get -wrap-ttl=5m secret/web
   - nomad node drain -disable -self
 destructive:
+  - rbk prune --keep 10
   - terraform apply -destroy -auto-approve
   - terraform apply -replace=aws_instance.web
   - terraform state rm aws_instance.web
