@@ -174,7 +174,7 @@ test("it clears what a removed run or a crash left, and nothing that is in use",
 
   const hook = (cwd: string, command: string, ...args: string[]) => {
     const event = { hook_event_name: "PreToolUse", cwd, tool_name: "Bash", tool_input: { command } };
-    return rbk(["hook", "claude", ...args], { cwd, env: place.env, input: JSON.stringify(event) }).status;
+    return rbk(["hook", "claude-code", ...args], { cwd, env: place.env, input: JSON.stringify(event) }).status;
   };
   expect(hook(place.folder, "touch x")).toBe(0);
   expect(hook(elsewhere, "touch x")).toBe(2);
