@@ -1,5 +1,6 @@
 // Sorts the words of a command into subcommands, options, operands and a wrapped command, as the program would.
-import { type Arg, HOLE, type Holes } from "../shell/text.js";
+import { list } from "../shell/collections.js";
+import type { Arg, Hole, Holes } from "../shell/text.js";
 import type { Entry, Option } from "./entry.js";
 import { matches } from "./patterns.js";
 
@@ -41,6 +42,10 @@ export interface Reading {
 
 const NAMES_A_THING = /(^|_)(URL|URI|ENDPOINT|HOST|IP|DIR|FILE|PATH|NAME|ID|POD|NODE|DB|DATABASE)$/i;
 
+const isMany = (hole: Hole) => hole.many;
+const isSplit = (hole: Hole) => hole.split;
+const isBareVariable = (hole: Hole) => hole.origin === "environment" && hole.unquoted;
+
 export function readArguments(program: string, entry: Entry, args: readonly Arg[], holes: Holes): Reading {
   return new Reader(program, entry, args, holes).read();
 }
@@ -54,8 +59,8 @@ class Reader {
   #optionsEnded = false;
   /** The word before this one is an option that may take a value. */
   #afterUnlisted = false;
-  /** Why a subcommand or a wrapped command that comes later may not be one. */
-  #shift: string | undefined;
+  /** Why a subcommand or a wrapped command that comes later may not be one: an unlisted option, or an unknown word. */
+  #shift: string | Arg | undefined;
   /** An unquoted variable was taken as one word. If it is empty, each later word moves up. */
   #mayMoveUp = false;
   #pathEnded = false;
@@ -63,13 +68,13 @@ class Reader {
   constructor(program: string, entry: Entry, args: readonly Arg[], holes: Holes) {
     this.#reading = {
       entry,
-      path: [],
-      options: [],
-      operands: [],
-      command: [],
+      path: list(),
+      options: list(),
+      operands: list(),
+      command: list(),
       unlisted: false,
-      loose: [],
-      passedOver: [],
+      loose: list(),
+      passedOver: list(),
       doubt: undefined,
       mayMoveUp: false,
     };
@@ -86,7 +91,10 @@ class Reader {
       if (this.#optionsEnded || !this.#readOption(arg, !afterUnlisted)) this.#readWord(arg, afterUnlisted);
     }
     // Many programs take a subcommand's options before the subcommand too.
-    for (const given of reading.options) given.option ??= reading.entry.options.get(given.name);
+    for (let at = 0; at < reading.options.length; at++) {
+      const given = reading.options[at] as GivenOption;
+      given.option ??= reading.entry.options.get(given.name);
+    }
     return reading;
   }
 
@@ -109,14 +117,13 @@ class Reader {
       this.#optionsEnded = syntax !== "words" && (sure || runs !== undefined || entry.reach === "read");
       return true;
     }
-    const dashed = text.length > 1 && text.startsWith("-");
+    const dashed = text.length > 1 && text[0] === "-";
     const equals = text.indexOf("=");
     const name = entry.spelling(equals > 0 ? text.slice(0, equals) : text);
     const option = entry.options.get(name);
     if (!dashed && !option) {
       if (syntax !== "tar" || this.#next > 1 || !/^[a-zA-Z]+$/.test(text)) return false;
-      for (const letter of text) this.#give(`-${letter}`, entry.options.get(`-${letter}`), arg, undefined, true);
-      this.#afterUnlisted = false;
+      this.#readBundle(arg);
       return true;
     }
     this.#noteSpill(arg);
@@ -126,16 +133,24 @@ class Reader {
     return true;
   }
 
+  /** The first word of `tar xzf`. */
+  #readBundle(arg: Arg): void {
+    const { options } = this.#reading.entry;
+    for (const letter of arg.text) this.#give(`-${letter}`, options.get(`-${letter}`), arg, undefined, true);
+    this.#afterUnlisted = false;
+  }
+
   #readLong(name: string, option: Option | undefined, arg: Arg, attached: string | undefined, sure: boolean): void {
-    if (HOLE.test(name)) this.#reading.loose.push(arg);
-    if (!option && name.startsWith("--") && name.length > 2) {
-      const value = attached === undefined ? this.#args[this.#next] : { text: attached, span: arg.span };
-      for (const [full, candidate] of this.#reading.entry.options) {
-        if (candidate.rules.length === 0 || !full.startsWith(name)) continue;
-        this.#reading.options.push({ name: full, option: candidate, word: arg, value, sure: false });
-      }
-    }
+    if (this.#holes.areIn(name)) this.#reading.loose.push(arg);
+    if (!option && name.startsWith("--") && name.length > 2) this.#readAbbreviation(name, arg, attached);
     this.#give(name, option, arg, attached, sure);
+  }
+
+  #readAbbreviation(name: string, arg: Arg, attached: string | undefined): void {
+    const { entry, options } = this.#reading;
+    const value = attached === undefined ? this.#args[this.#next] : { text: attached, span: arg.span };
+    for (const full of entry.completions(name))
+      options.push({ name: full, option: entry.options.get(full), word: arg, value, sure: false });
   }
 
   #readCluster(arg: Arg, sureAtFirst: boolean): void {
@@ -143,17 +158,18 @@ class Reader {
     let sure = sureAtFirst;
     for (let at = 1; at < arg.text.length; at++) {
       const letter = arg.text.charAt(at);
-      if (HOLE.test(letter)) {
+      if (this.#holes.sole(letter)) {
         // Behind a letter that is not listed, it is most likely that option's value.
         if (sure || at === 1 || entry.reach !== "read") loose.push(arg);
         this.#afterUnlisted = false;
-        this.#shift ??= this.#unknownWord(arg);
+        this.#shift ??= arg;
         return;
       }
-      const option = entry.options.get(`-${letter}`);
+      const name = `-${letter}`;
+      const option = entry.options.get(name);
       const takesRest =
         option !== undefined && at + 1 < arg.text.length && (option.value !== 0 || arg.text[at + 1] === "=");
-      this.#give(`-${letter}`, option, arg, takesRest ? arg.text.slice(at + 1).replace(/^=/, "") : undefined, sure);
+      this.#give(name, option, arg, takesRest ? arg.text.slice(at + 1).replace(/^=/, "") : undefined, sure);
       if (takesRest) return;
       sure &&= option !== undefined;
     }
@@ -163,12 +179,10 @@ class Reader {
     const given: GivenOption = { name, option, word, value: undefined, sure };
     this.#reading.options.push(given);
     this.#afterUnlisted = !option && attached === undefined;
-    if (this.#afterUnlisted) {
-      this.#shift ??= `the catalog does not say whether \`${this.#holes.describe(name)}\` of \`${this.#program}\` takes a value`;
-    }
+    if (this.#afterUnlisted) this.#shift ??= name;
     if (attached !== undefined) given.value = { text: attached, span: word.span };
     if (!option || option.value === "optional") return;
-    if (option.rules.some((rule) => rule.is === "command")) {
+    if (option.takesCommand) {
       this.#takeCommand(this.#next);
       if (given.value) this.#reading.command.unshift(given.value);
       return;
@@ -183,6 +197,15 @@ class Reader {
     }
   }
 
+  #doubtShift(): void {
+    const shift = this.#shift;
+    if (shift === undefined) return;
+    this.#reading.doubt ??=
+      typeof shift === "string"
+        ? `the catalog does not say whether \`${this.#holes.describe(shift)}\` of \`${this.#program}\` takes a value`
+        : this.#unknownWord(shift);
+  }
+
   #unknownWord(arg: Arg): string {
     return `\`${this.#holes.quote(arg)}\` is not known before the run, and may change what \`${this.#program}\` does`;
   }
@@ -191,10 +214,10 @@ class Reader {
   #noteSpill(arg: Arg): void {
     const holes = this.#holes.in(arg.text);
     if (holes.length === 0) return;
-    this.#mayMoveUp ||= holes.some((hole) => hole.origin === "environment" && hole.unquoted);
-    if (!holes.some((hole) => hole.many)) return;
-    this.#shift ??= this.#unknownWord(arg);
-    if (holes.some((hole) => hole.split) || this.#holes.mayStartWithDash(arg.text)) this.#reading.loose.push(arg);
+    this.#mayMoveUp ||= holes.some(isBareVariable);
+    if (!holes.some(isMany)) return;
+    this.#shift ??= arg;
+    if (holes.some(isSplit) || this.#holes.mayStartWithDash(arg.text)) this.#reading.loose.push(arg);
   }
 
   #readWord(arg: Arg, afterUnlisted: boolean): void {
@@ -204,25 +227,25 @@ class Reader {
     const selects = entry.verbs.length > 0 && operands.length === 0;
     if (selects && this.#select(arg)) return;
     if (runs && runs.after !== "--" && operands.length >= (runs.after ?? 0)) {
-      reading.doubt ??= this.#shift;
+      this.#doubtShift();
       reading.mayMoveUp = this.#mayMoveUp;
       this.#takeCommand(this.#next - 1);
       return;
     }
     reading.unlisted ||= selects;
     const holes = this.#holes.in(arg.text);
-    const many = holes.some((hole) => hole.many);
-    if (many) this.#shift ??= this.#unknownWord(arg);
+    const many = holes.length > 0 && holes.some(isMany);
+    if (many) this.#shift ??= arg;
     // The wrapped command could begin among those words.
-    if (runs && (runs.after === "--" ? holes.some((hole) => hole.split) : many)) reading.doubt ??= this.#shift;
-    this.#mayMoveUp ||= holes.some((hole) => hole.origin === "environment" && hole.unquoted);
+    if (runs && (runs.after === "--" ? holes.some(isSplit) : many)) this.#doubtShift();
+    this.#mayMoveUp ||= holes.length > 0 && holes.some(isBareVariable);
     if (!this.#optionsEnded && holes.length > 0 && this.#mayBeOption(arg, afterUnlisted)) reading.loose.push(arg);
     operands.push({ text: arg.text, span: arg.span, many, optional: afterUnlisted || (many && arg.text.length === 1) });
     this.#optionsEnded ||= optionsFirst === true && !afterUnlisted;
   }
 
   #mayBeOption({ text }: Arg, afterUnlisted: boolean): boolean {
-    if (this.#holes.in(text).some((hole) => hole.split)) return true;
+    if (this.#holes.in(text).some(isSplit)) return true;
     if (!this.#holes.mayStartWithDash(text)) return false;
     const first = this.#holes.leading(text);
     if (first?.origin === "value") return !afterUnlisted || this.#reading.entry.reach !== "read";
@@ -237,12 +260,12 @@ class Reader {
   #select(arg: Arg): boolean {
     const reading = this.#reading;
     const { entry } = reading;
-    const known = !HOLE.test(arg.text);
+    const known = !this.#holes.areIn(arg.text);
     const subcommand = entry.subcommand(arg.text);
-    reading.doubt ??= this.#shift;
+    this.#doubtShift();
     if (!known) {
       const folded = entry.fold(arg.text);
-      const open = this.#holes.in(arg.text).some((hole) => hole.many);
+      const open = this.#holes.in(arg.text).some(isMany);
       if (open || entry.verbs.some((verb) => matches(verb, folded, this.#holes) === "maybe")) {
         reading.doubt ??= this.#unknownWord(arg);
       }

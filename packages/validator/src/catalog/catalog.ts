@@ -60,6 +60,7 @@ function projectLayer(programs: Programs): Layer {
 
 export class Catalog {
   readonly #layers: readonly Layer[];
+  readonly #found = new Map<string, readonly Entry[]>();
 
   /** The built-in catalog, or `base` with more programs. */
   constructor(extension?: { programs: Programs; base: Catalog }) {
@@ -67,8 +68,12 @@ export class Catalog {
   }
 
   /** Every description of a program, the built-in one first. The worst of them counts. */
-  lookUp(program: string): Entry[] {
-    return this.#layers.map((layer) => layer.get(program)).filter((entry) => entry !== undefined);
+  lookUp(program: string): readonly Entry[] {
+    let entries = this.#found.get(program);
+    if (entries) return entries;
+    entries = this.#layers.map((layer) => layer.get(program)).filter((entry) => entry !== undefined);
+    if (entries.length > 0) this.#found.set(program, entries);
+    return entries;
   }
 }
 

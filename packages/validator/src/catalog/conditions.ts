@@ -1,51 +1,69 @@
 import type { Holes } from "../shell/text.js";
-import type { Reading } from "./arguments.js";
-import type { Rule } from "./entry.js";
-import { type Certainty, listOf, matches } from "./patterns.js";
+import type { GivenOption, Reading } from "./arguments.js";
+import type { Rule, Wanted } from "./entry.js";
+import { type Certainty, matches } from "./patterns.js";
+
+const FEW_OPTIONS = 8;
+
+const isNamed = ({ option, name }: GivenOption, wanted: string) => option?.names.includes(wanted) ?? name === wanted;
+
+/** A flag with a value other than true, as in `--force=false`. */
+export const isSwitchedOff = ({ option, value }: GivenOption): boolean =>
+  option?.value === 0 && value !== undefined && value.text !== "true";
 
 /** Decides a rule's `with` and `without` for one command. */
 export class Conditions {
   readonly #reading: Reading;
   readonly #holes: Holes;
-  #given: Map<string, Certainty> | undefined;
+  #found: Map<Wanted, Certainty> | undefined;
 
   constructor(reading: Reading, holes: Holes) {
     this.#reading = reading;
     this.#holes = holes;
   }
 
-  #isGiven(names: string): Certainty {
-    if (!this.#given) {
-      this.#given = new Map();
-      for (const { option, name, sure, value } of this.#reading.options) {
-        const certain = sure && !(option?.value === 0 && value !== undefined && value.text !== "true");
-        for (const spelling of option?.names ?? [name]) {
-          if (this.#given.get(spelling) !== "yes") this.#given.set(spelling, certain ? "yes" : "maybe");
-        }
-      }
+  #isGiven(wanted: Wanted[]): Certainty {
+    let best: Certainty = "no";
+    for (let at = 0; at < wanted.length && best !== "yes" && this.#reading.options.length > 0; at++) {
+      const found = this.#find(wanted[at] as Wanted);
+      if (found !== "no") best = found;
     }
-    const found = listOf(names).map((wanted) => {
-      const [written = "", pattern] = wanted.split(/=(.*)/s);
-      const name = this.#reading.entry.spelling(written);
-      return pattern === undefined ? this.#given?.get(name) : this.#hasValue(name, pattern);
-    });
-    return found.includes("yes") ? "yes" : found.includes("maybe") ? "maybe" : "no";
+    return best;
+  }
+
+  #find(wanted: Wanted): Certainty {
+    const { entry, options } = this.#reading;
+    // A rule may be tried on each operand, so many options are searched only once.
+    if (options.length > FEW_OPTIONS) this.#found ??= new Map();
+    let found = this.#found?.get(wanted);
+    if (found) return found;
+    const name = entry.spelling(wanted.written);
+    found = wanted.pattern === undefined ? this.#hasOption(name) : this.#hasValue(name, wanted.pattern);
+    this.#found?.set(wanted, found);
+    return found;
+  }
+
+  #hasOption(name: string): Certainty {
+    const { options } = this.#reading;
+    let found: Certainty = "no";
+    for (let at = 0; at < options.length; at++) {
+      const given = options[at] as GivenOption;
+      if (!isNamed(given, name)) continue;
+      if (given.sure && !isSwitchedOff(given)) return "yes";
+      found = "maybe";
+    }
+    return found;
   }
 
   #hasValue(name: string, pattern: string): Certainty {
-    const key = `${name}=${pattern}`;
-    let found = this.#given?.get(key);
-    if (found) return found;
     const { entry, options } = this.#reading;
     const each = options
-      .filter((given) => (given.option?.names ?? [given.name]).includes(name))
+      .filter((given) => isNamed(given, name))
       .map(({ value, sure }) => {
         const match = matches(entry.fold(pattern), value && entry.fold(value.text), this.#holes);
         return match === "yes" && !sure ? "maybe" : match;
       });
-    found = each.every((match) => match === "no") ? "no" : each.every((match) => match === "yes") ? "yes" : "maybe";
-    this.#given?.set(key, found);
-    return found;
+    return each.every((match) => match === "no") ? "no" : each.every((match) => match === "yes") ? "yes" : "maybe";
   }
 
   hold(rule: Rule): Certainty {

@@ -3,14 +3,36 @@ import type { CatalogCommand, CatalogEntry, CatalogRule, CatalogRules } from "..
 import { globMatches, isPattern, listOf } from "./patterns.js";
 
 /** Every key is present, so that all rules have one shape for the engine that runs this code. */
-export type Rule = Omit<CatalogRule, "when"> & { when: { patterns: string[]; rules: Rule[] }[] };
+export type Rule = Omit<CatalogRule, "when" | "with" | "without"> & {
+  when: { patterns: string[]; rules: Rule[] }[];
+  with: Wanted[] | undefined;
+  without: Wanted[] | undefined;
+};
 export type Role = NonNullable<Rule["is"]>;
+
+/** An option that a condition asks about, and the pattern of its value if it has one. */
+export interface Wanted {
+  written: string;
+  pattern: string | undefined;
+}
+
+/** How to name what a command acts on. The lists are of keys in `options`. */
+export interface Target {
+  label: string;
+  args: string | undefined;
+  script: string | undefined;
+  forward: string[];
+  show: string[];
+  namedBy: string[];
+}
 
 export interface Option {
   names: string[];
   /** How many words follow it. */
   value: number | "optional";
   rules: Rule[];
+  /** The words after it are a command. */
+  takesCommand: boolean;
 }
 
 /** Finds what `like` names, with its own `like` already resolved. */
@@ -23,9 +45,16 @@ const isEffect = (word: string): word is Effect => (EFFECTS as readonly string[]
 export const commandOf = (entry: CatalogEntry): CatalogCommand =>
   typeof entry === "string" ? { effect: entry } : entry;
 
+function wantedIn(list: string | undefined): Wanted[] | undefined {
+  if (!list) return undefined;
+  return listOf(list).map((word) => {
+    const [written = "", pattern] = word.split(/=(.*)/s);
+    return { written, pattern };
+  });
+}
+
 function compileRule(rule: CatalogRule): Rule {
-  const { value, at, from, join, without, literal, effect, sets, dryRun, is, after, net, writes, remote, prints } =
-    rule;
+  const { value, at, from, join, literal, effect, sets, dryRun, is, after, net, writes, remote, prints } = rule;
   const when = Object.entries(rule.when ?? {}).map(([list, rules]) => ({
     patterns: listOf(list),
     rules: rulesOf(rules),
@@ -35,8 +64,8 @@ function compileRule(rule: CatalogRule): Rule {
     at,
     from,
     join,
-    with: rule.with,
-    without,
+    with: wantedIn(rule.with),
+    without: wantedIn(rule.without),
     literal,
     effect,
     sets,
@@ -141,13 +170,17 @@ export class Entry {
   readonly #subcommands = new Map<string, CatalogEntry | Entry>();
   readonly #resolve: Resolver;
   #reach: Effect | undefined;
+  #target: Target | undefined;
+  #ruledNames: string[] | undefined;
 
   constructor(entry: CatalogEntry, resolve: Resolver, parent?: Entry) {
     const own = resolveLike(commandOf(entry), resolve);
     this.spec = settingsOf(own, parent?.spec);
     this.#resolve = resolve;
     this.options = this.#compileOptions(own, parent?.options);
-    this.variables = [...(parent?.variables ?? []), ...listOf(own.variables)];
+    this.variables = own.variables
+      ? [...new Set([...(parent?.variables ?? []), ...listOf(own.variables)])]
+      : (parent?.variables ?? []);
     this.operandRules = rulesOf(own.operands);
     this.commandRules = rulesOf(own.rules);
     this.stdinRules = rulesOf(own.stdin);
@@ -172,9 +205,9 @@ export class Entry {
 
   subcommand(word: string): Entry | undefined {
     const folded = this.fold(word);
-    const key = this.#subcommands.has(folded)
-      ? folded
-      : this.#patterns.find((p) => p === "*" || globMatches(p, folded));
+    const exact = this.#subcommands.get(folded);
+    if (exact instanceof Entry) return exact;
+    const key = exact === undefined ? this.#patterns.find((p) => p === "*" || globMatches(p, folded)) : folded;
     if (key === undefined) return undefined;
     const found = this.#subcommands.get(key) as CatalogEntry | Entry;
     if (found instanceof Entry) return found;
@@ -186,6 +219,20 @@ export class Entry {
   isGroup(word: string): boolean {
     const folded = this.fold(word);
     return this.groups.includes(folded) || this.groups.some((group) => isPattern(group) && globMatches(group, folded));
+  }
+
+  get target(): Target | undefined {
+    if (this.#target || !this.spec.target) return this.#target;
+    const { label = "", args, script, forward, show, namedBy } = this.spec.target;
+    const keys = (list: string | undefined) => listOf(list).map((name) => this.spelling(name));
+    this.#target = { label, args, script, forward: keys(forward), show: keys(show), namedBy: keys(namedBy) };
+    return this.#target;
+  }
+
+  /** The options with rules that a long name may be short for. */
+  completions(name: string): string[] {
+    this.#ruledNames ??= [...this.options].filter(([, { rules }]) => rules.length > 0).map(([full]) => full);
+    return this.#ruledNames.filter((full) => full.startsWith(name));
   }
 
   /** The worst that an unknown option could make of this command. */
@@ -206,7 +253,8 @@ export class Entry {
     if (inherited && !flags && !values && !described) return inherited;
     const options = new Map(inherited);
     const define = (written: string[], value: Option["value"], rules: Rule[]) => {
-      const option = { names: written.map((name) => this.spelling(name)), value, rules };
+      const takesCommand = rules.some((rule) => rule.is === "command");
+      const option = { names: written.map((name) => this.spelling(name)), value, rules, takesCommand };
       for (const name of option.names) options.set(name, option);
     };
     for (const name of listOf(flags)) define([name], 0, []);

@@ -18,6 +18,8 @@ interface Glob {
   tokens: string[];
   /** The longest run of plain characters, which every matching text holds. */
   core: string;
+  /** The text around its `*`, if it has at most one and nothing else special. */
+  plain: string[] | undefined;
 }
 
 const globs = new Map<string, Glob>();
@@ -26,7 +28,11 @@ function compile(pattern: string): Glob {
   let glob = globs.get(pattern);
   if (!glob) {
     const core = pattern.split(/\[[^\]]+\]|[*?]/).reduce((a, b) => (b.length > a.length ? b : a));
-    glob = { tokens: pattern.match(/\[[^\]]+\]|./gs) ?? [], core };
+    glob = {
+      tokens: pattern.match(/\[[^\]]+\]|./gs) ?? [],
+      core,
+      plain: /^[^*?[]*(\*[^*?[]*)?$/.test(pattern) ? pattern.split("*") : undefined,
+    };
     globs.set(pattern, glob);
   }
   return glob;
@@ -45,10 +51,17 @@ function fits(token: string, character: string): boolean {
 const canSupply = (hole: Hole, token: string) =>
   token.length > 1 || "*?".includes(token) || ALPHABET[hole.kind].test(token);
 
-/** Runs the pattern as an automaton, so the time is linear in the text. Without `holes`, only `*` matches a hole. */
+/** Without `holes`, only `*` matches a hole. */
 export function globMatches(pattern: string, text: string, holes?: Holes): boolean {
-  const { tokens, core } = compile(pattern);
-  if (!holes && !text.includes(core)) return false;
+  const { tokens, core, plain } = compile(pattern);
+  if (holes) return runAutomaton(tokens, text, holes);
+  if (!plain) return text.includes(core) && runAutomaton(tokens, text, undefined);
+  if (plain.length === 1) return text === pattern;
+  return text.length >= pattern.length - 1 && text.startsWith(plain[0] as string) && text.endsWith(plain[1] as string);
+}
+
+/** The time is linear in the text. */
+function runAutomaton(tokens: string[], text: string, holes: Holes | undefined): boolean {
   let reached = new Array<number>(tokens.length + 1).fill(0);
   let next = reached.slice();
   reached[0] = 1;

@@ -1,9 +1,10 @@
 // Applies an entry's rules to the words of one command.
 import { type Effect, isWorse, worst } from "../effect.js";
+import { list } from "../shell/collections.js";
 import { type Arg, HOLE, type Holes, joinArgs } from "../shell/text.js";
-import type { GivenOption, Reading } from "./arguments.js";
-import { Conditions } from "./conditions.js";
-import type { Role, Rule } from "./entry.js";
+import type { GivenOption, Operand, Reading } from "./arguments.js";
+import { Conditions, isSwitchedOff } from "./conditions.js";
+import type { Option, Role, Rule } from "./entry.js";
 import { matches } from "./patterns.js";
 
 /** Text that the program does more with than read. */
@@ -36,18 +37,21 @@ export interface Rating {
 }
 
 interface Subject {
-  /** Absent for an option without a value, and for a rule of the whole command. */
-  value?: Arg;
-  word?: Arg;
-  rest?: Arg[];
-  words?: Arg[];
+  /** Undefined for an option without a value, and for a rule of the whole command. */
+  value: Arg | undefined;
+  word: Arg | undefined;
+  rest: Arg[] | undefined;
+  words: Arg[] | undefined;
 }
+
+const subjectOf = (value?: Arg, word?: Arg, rest?: Arg[], words?: Arg[]): Subject => ({ value, word, rest, words });
+const WHOLE_COMMAND = subjectOf();
 
 const givesCode = (role: Role) => role !== "output" && role !== "text" && role !== "assignment";
 
 /** A program with subcommands parses its arguments, so it knows `--help`. A bare script may not. */
 function asksForHelp({ entry, options, operands, path }: Reading): boolean {
-  const [only] = options;
+  const only = options[0];
   const alone = options.length === 1 && operands.length === 0 && path.length === 0 && !only?.option;
   return (
     alone &&
@@ -70,6 +74,7 @@ class Rater {
   /** A rule could raise the effect, though it may not lower it. */
   #unsure = false;
   readonly #conditions: Conditions;
+  #last: Map<Option | string, GivenOption> | undefined;
 
   constructor(reading: Reading, holes: Holes) {
     const { net = false, remote = false, prints } = reading.entry.spec;
@@ -86,29 +91,21 @@ class Rater {
       writes: false,
       remote,
       prints,
-      texts: [],
-      stdin: [],
+      texts: list(),
+      stdin: list(),
     };
   }
 
   rate(stdin: Arg | undefined): Rating {
     const { entry, options, unlisted, loose, command, doubt } = this.#reading;
-    const { spec } = entry;
+    const { spec, operandRules, commandRules } = entry;
     const rating = this.#rating;
     rating.doubt = doubt;
     this.#dryRun = asksForHelp(this.#reading);
-    this.#rateOptions(options);
-    for (const rule of entry.operandRules) this.#rateOperands(rule);
-    for (const rule of entry.commandRules) this.#apply(rule, {}, true);
-    if (
-      entry.stdinRules.length > 0 &&
-      command.length === 0 &&
-      !rating.texts.some(({ role, arg }) => givesCode(role) && !(role === "script" && isStdin(arg)))
-    ) {
-      const fromStdin = rating.texts.some(({ role }) => role === "script");
-      const rules = entry.stdinRules.filter((rule) => fromStdin || this.#conditions.hold(rule) !== "no");
-      if (fromStdin || !this.#dryRun) for (const rule of rules) this.#rateStdin(rule, stdin);
-    }
+    for (let at = 0; at < options.length; at++) this.#rateOption(options[at] as GivenOption);
+    for (let at = 0; at < operandRules.length; at++) this.#rateOperands(operandRules[at] as Rule);
+    for (let at = 0; at < commandRules.length; at++) this.#apply(commandRules[at] as Rule, WHOLE_COMMAND, true);
+    if (entry.stdinRules.length > 0 && command.length === 0) this.#rateStdin(stdin);
 
     const bare =
       spec.runs && command.length === 0 && rating.stdin.length === 0 && !rating.texts.some((t) => givesCode(t.role));
@@ -122,7 +119,16 @@ class Rater {
     if (this.#dryRun && loose.length === 0) this.#settle("read");
     else if (!isWorse(rating.effect, base)) this.#settle(base);
 
-    const script = loose.length > 0 ? rating.texts.find(({ role }) => role === "shell")?.arg : undefined;
+    if (loose.length > 0) this.#doubtLoose();
+    if (rating.doubt) rating.effect = worst(rating.effect, "unknown");
+    rating.writes = (rating.writes || spec.writes === true) && rating.effect !== "read";
+    return rating;
+  }
+
+  #doubtLoose(): void {
+    const { entry, loose } = this.#reading;
+    const rating = this.#rating;
+    const script = rating.texts.find(({ role }) => role === "shell")?.arg;
     // Unknown text for a shell has a better reason of its own.
     const stray = loose.find(
       ({ span }) => span !== script?.span || !this.#holes.in(script.text).some((hole) => hole.kind === "any"),
@@ -130,9 +136,6 @@ class Rater {
     if (stray && isWorse(entry.reach, worst(rating.effect, this.#writesFile() ? "write" : "read"))) {
       rating.doubt ??= `\`${this.#holes.quote(stray)}\` is not known before the run, and could be an option that does more`;
     }
-    if (rating.doubt) rating.effect = worst(rating.effect, "unknown");
-    rating.writes = (rating.writes || spec.writes === true) && rating.effect !== "read";
-    return rating;
   }
 
   #settle(effect: Effect): void {
@@ -148,33 +151,38 @@ class Rater {
     });
   }
 
-  #rateStdin(rule: Rule, stdin: Arg | undefined): void {
-    if (rule.is) this.#rating.stdin.push(rule.is);
-    const value = stdin && { text: stdin.text.trimEnd(), span: stdin.span };
-    this.#apply({ ...rule, is: undefined }, { value }, true);
+  #rateStdin(stdin: Arg | undefined): void {
+    const rating = this.#rating;
+    if (rating.texts.some(({ role, arg }) => givesCode(role) && !(role === "script" && isStdin(arg)))) return;
+    const fromStdin = rating.texts.some(({ role }) => role === "script");
+    if (!fromStdin && this.#dryRun) return;
+    for (const rule of this.#reading.entry.stdinRules) {
+      if (!fromStdin && this.#conditions.hold(rule) === "no") continue;
+      if (rule.is) rating.stdin.push(rule.is);
+      const value = stdin && { text: stdin.text.trimEnd(), span: stdin.span };
+      this.#apply({ ...rule, is: undefined }, subjectOf(value), true);
+    }
   }
 
-  #rateOptions(options: GivenOption[]): void {
-    // The last occurrence of an option usually wins, so only that one may lower the effect.
-    const last =
-      options.length > 1 && options.some(({ option }) => option?.rules.length)
-        ? new Map(options.map((given) => [given.option ?? given.name, given]))
-        : undefined;
-    for (const given of options) {
-      const { option, name, word, value } = given;
-      if (!option) {
-        if (this.#reading.entry.spec.strict) {
-          this.#rating.doubt ??= `the catalog does not have the option \`${this.#holes.describe(name)}\``;
-        }
-        continue;
-      }
-      if (option.rules.length === 0) continue;
-      const switchedOff = option.value === 0 && value !== undefined && value.text !== "true";
-      const overridden = last !== undefined && (last.get(option) !== given || last.has(name.replace(/^-+/, "$&no-")));
-      const cause = value && value.span !== word.span && option.value !== 0 ? joinArgs([word, value]) : word;
-      for (const rule of option.rules)
-        this.#apply(rule, { value, word: cause }, given.sure && !switchedOff && !overridden);
+  #rateOption(given: GivenOption): void {
+    const { option, name, word, value } = given;
+    if (!option && this.#reading.entry.spec.strict)
+      this.#rating.doubt ??= `the catalog does not have the option \`${this.#holes.describe(name)}\``;
+    if (!option || option.rules.length === 0) return;
+    const cause = value && value.span !== word.span && option.value !== 0 ? joinArgs([word, value]) : word;
+    const sure = given.sure && !isSwitchedOff(given) && !this.#isOverridden(given, option);
+    for (const rule of option.rules) this.#apply(rule, subjectOf(value, cause), sure);
+  }
+
+  /** The last occurrence of an option usually wins, so only that one may lower the effect. */
+  #isOverridden(given: GivenOption, option: Option): boolean {
+    const { options } = this.#reading;
+    if (options.length === 1) return false;
+    if (!this.#last) {
+      this.#last = new Map();
+      for (const each of options) this.#last.set(each.option ?? each.name, each);
     }
+    return this.#last.get(option) !== given || this.#last.has(given.name.replace(/^-+/, "$&no-"));
   }
 
   #rateOperands(rule: Rule): void {
@@ -184,22 +192,24 @@ class Rater {
     if (rule.join) {
       const joined = operands.slice(from - 1);
       if (operands.slice(0, from).some((operand) => operand.optional)) this.#doubtPlace(rule);
-      if (joined.length > 0) this.#apply(rule, { value: joinArgs(joined), words: joined }, true);
+      if (joined.length > 0) this.#apply(rule, subjectOf(joinArgs(joined), undefined, undefined, joined), true);
       return;
     }
     const first = at === undefined ? from : Math.abs(at);
     const last = at === undefined ? Infinity : first;
     const ordered = at !== undefined && at < 0 ? operands.toReversed() : operands;
     // The lowest and the highest place that an operand can have.
-    let [lowest, highest] = [1, 0];
-    for (const [index, operand] of ordered.entries()) {
+    let lowest = 1;
+    let highest = 0;
+    for (let index = 0; index < ordered.length; index++) {
+      const operand = ordered[index] as Operand;
       highest += operand.many ? Infinity : 1;
       if (lowest > last) return;
       if (highest >= first) {
         const nominal = index + 1 >= first && index + 1 <= last;
         const sure = lowest >= first && highest <= last && !operand.optional;
         const rest = at === undefined ? [] : operands.slice(operands.indexOf(operand) + 1);
-        if (nominal || !rule.is || !givesCode(rule.is)) this.#apply(rule, { value: operand, rest }, sure);
+        if (nominal || !rule.is || !givesCode(rule.is)) this.#apply(rule, subjectOf(operand, undefined, rest), sure);
         else if (this.#doubtPlace(rule)) return;
       }
       if (!operand.optional) lowest++;
@@ -216,7 +226,9 @@ class Rater {
 
   #raise(effect: Effect, { word, value }: Subject): void {
     if (!isWorse(effect, this.#rating.effect)) return;
-    Object.assign(this.#rating, { effect, cause: word ?? value, possibly: this.#unsure });
+    this.#rating.effect = effect;
+    this.#rating.cause = word ?? value;
+    this.#rating.possibly = this.#unsure;
   }
 
   #apply(rule: Rule, subject: Subject, certain: boolean): void {
@@ -239,7 +251,7 @@ class Rater {
       const text = start < 0 ? value.text : value.text.slice(start + (rule.after as string).length);
       rating.texts.push({ role: rule.is, arg: { text, span: value.span }, rest: subject.rest, words: subject.words });
     }
-    this.#choose(rule, subject, sure);
+    if (rule.when.length > 0) this.#choose(rule, subject, sure);
   }
 
   #choose(rule: Rule, subject: Subject, certain: boolean): void {

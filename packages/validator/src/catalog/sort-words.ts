@@ -19,7 +19,7 @@ const MOST_WRAPPERS = 8;
 
 /** The outermost program first, and then each that it wraps. The words are plain text. */
 export function sortWords(words: string[], catalog: Catalog): SortedWords[] {
-  const holes = new Holes("", () => {});
+  const holes = new Holes("", { spend() {} });
   const sorted: SortedWords[] = [];
   let rest: Arg[] = words.map((text, start) => ({
     text: text.replace(/[\uE000-\uF8FF]/g, "x"),

@@ -2,16 +2,16 @@ import { parse } from "unbash";
 import { builtinCatalog, type Catalog } from "../catalog/catalog.js";
 import type { Span } from "../span.js";
 import type { Placeholder } from "../values/placeholders.js";
-import { Context, type Scope } from "./context.js";
+import { Context, changed, type Scope } from "./context.js";
 import { assign, needInherited } from "./environment.js";
 import { Findings } from "./findings.js";
 import { FootprintTracker } from "./footprint.js";
 import { mask, withoutFillers } from "./mask.js";
-import { checkPlacement } from "./placement.js";
+import { checkPlacement, mayMisplace } from "./placement.js";
 import { findSyntaxErrors } from "./syntax.js";
 import { addTargets } from "./targets.js";
-import { EVERY_HOLE, type Hole, holeIndex, isWithin, type Kind, kindOfLiteral, QUOTED, TooComplex } from "./text.js";
-import type { CommandAnalysis, ValueShape } from "./types.js";
+import { EVERY_HOLE, type Hole, holeIndex, type Kind, kindOfLiteral, QUOTED, TooComplex, widerOf } from "./text.js";
+import type { CommandAnalysis, ShellFault, ValueShape } from "./types.js";
 import { callFunction, walkScript } from "./walk.js";
 
 export interface AnalyzeOptions {
@@ -22,6 +22,12 @@ export interface AnalyzeOptions {
   env?: Record<string, string>;
   /** Also finds which files it changes, and what it leaves in its shell. */
   footprint?: boolean;
+}
+
+/** A variable of the step's `env`, masked. */
+interface Setting {
+  name: string;
+  value: string;
 }
 
 const MAX_PASSES = 8;
@@ -50,8 +56,7 @@ function holeFor(slot: Placeholder | string, { shapeOf }: AnalyzeOptions, inScri
   const shape = shapeOf ? shapeOf(slot.ref) : ANY_STRING;
   // An undeclared value is taken for the most harmless one, so that no other fault follows from it.
   if (!shape) return { kind: "integer", origin: "value", sources: [], min: 1 };
-  const kind =
-    shape.values?.map(kindOfLiteral).reduce((a, b) => (isWithin(a, b) ? b : a), "integer") ?? KIND[shape.type];
+  const kind = shape.values?.map(kindOfLiteral).reduce(widerOf, "integer") ?? KIND[shape.type];
   const span: Span = inScript ? { start: slot.start, end: slot.end } : { start: -1, end: -1 };
   const values = shape.list || shape.secret || !shape.values?.length ? undefined : shape.values;
   const dash = shape.mayStartWithDash || shape.values?.some((value) => value.startsWith("-"));
@@ -74,16 +79,16 @@ export function analyzeCommand(script: string, options: AnalyzeOptions = {}): Co
   let context: Context | undefined;
   try {
     const { text, slots } = mask(script);
-    const env = Object.entries(options.env ?? {});
-    const size = env.reduce((sum, [, value]) => sum + value.length, text.length);
+    const env = options.env ?? {};
+    let size = text.length;
+    for (const name in env) size += (env[name] as string).length;
     context = new Context(text, options.catalog ?? builtinCatalog, size);
     if (options.footprint) context.footprint = new FootprintTracker(context.holes);
-    for (const slot of slots) context.holes.add(holeFor(slot, options, true));
-    analyze(
-      context,
-      env.map(([name, value]) => [name, maskSetting(context as Context, value, options)]),
-      slots.length > 0,
-    );
+    for (let at = 0; at < slots.length; at++)
+      context.holes.add(holeFor(slots[at] as Placeholder | string, options, true));
+    const settings: Setting[] = [];
+    for (const name in env) settings.push({ name, value: maskSetting(context, env[name] as string, options) });
+    analyze(context, settings, slots.length > 0);
     if (context.footprint) context.findings.result.footprint = context.footprint.result;
     return context.findings.result;
   } catch (error) {
@@ -107,8 +112,8 @@ function maskSetting({ holes }: Context, value: string, options: AnalyzeOptions)
   return withoutFillers(text).replace(EVERY_HOLE, hole);
 }
 
-function analyze(context: Context, env: [string, string][], hasValues: boolean): void {
-  const { script: source, variables, holes } = context;
+function analyze(context: Context, settings: Setting[], hasValues: boolean): void {
+  const { script: source, variables } = context;
   const script = parse(source);
   const scope: Scope = {
     source,
@@ -127,28 +132,37 @@ function analyze(context: Context, env: [string, string][], hasValues: boolean):
   for (let pass = 0; pass === 0 || variables.stale; pass++) {
     if (pass === MAX_PASSES) throw new TooComplex("has variables that depend on each other in too long a chain");
     context.startPass();
-    for (const [name, value] of env) {
-      variables.mark("exported", name, scope);
-      assign(context, name, value, { start: 0, end: 0 }, scope);
-    }
+    if (settings.length > 0) exportSettings(context, settings, scope);
     walkScript(context, script, scope);
-    // A function that the script never calls may still be called by bash, or by a shell that it starts.
-    for (const definitions of variables.functions.values()) {
-      for (const definition of definitions) {
-        if (context.called.has(definition)) continue;
-        callFunction(context, definition, [holes.opaque("", { many: true, split: true })], {
-          ...definition.scope,
-          repeats: true,
-        });
-      }
+    if (variables.functions.size > 0) callTheRest(context);
+  }
+  const errors = findSyntaxErrors(script, source);
+  if (errors.length > 0) reportSyntaxErrors(context, errors);
+  // For a long script, this also shows that it is not too deep to bind.
+  else if (source.length > 1000 || (hasValues && mayMisplace(context))) checkPlacement(context, script, source);
+  if (variables.inherited.size > 0) needInherited(context);
+  if (context.targets.length > 0) addTargets(context);
+}
+
+function exportSettings(context: Context, settings: Setting[], scope: Scope): void {
+  for (const { name, value } of settings) {
+    context.variables.mark("exported", name, scope);
+    assign(context, name, value, { start: 0, end: 0 }, scope);
+  }
+}
+
+/** A function that the script never calls may still be called by bash, or by a shell that it starts. */
+function callTheRest(context: Context): void {
+  for (const definitions of context.variables.functions.values()) {
+    for (const definition of definitions) {
+      if (context.called?.has(definition)) continue;
+      const positional = [context.holes.opaque("", { many: true, split: true })];
+      callFunction(context, definition, positional, changed(definition.scope, { repeats: true }));
     }
   }
-  const { findings } = context;
-  const errors = findSyntaxErrors(script, source);
+}
+
+function reportSyntaxErrors({ findings }: Context, errors: ShellFault[]): void {
   for (const error of errors) findings.fault("syntaxErrors", error);
-  if (errors[0]) findings.unknown("bash", "the script has a syntax error", errors[0].span);
-  // For a long script, this also shows that it is not too deep to bind.
-  else if (hasValues || source.length > 1000) checkPlacement(context, script, source);
-  needInherited(context);
-  addTargets(context);
+  findings.unknown("bash", "the script has a syntax error", (errors[0] as ShellFault).span);
 }

@@ -57,7 +57,7 @@ export function checkArithmetic(context: Context, { text, span }: Arg, scope: Sc
   const doubt = (why: string) => findings.unknown("(( ))", `arithmetic on ${why} can run commands`, span);
 
   requireClosed(context, { text, span }, "integer", "the shell's arithmetic", CURE);
-  const alternatives = holes.alternatives([text]).flat();
+  const alternatives = holes.variants(text);
   if (alternatives[0] !== text) {
     context.variables.branch(() => alternatives.forEach(check));
     return;

@@ -1,7 +1,7 @@
 // The builtins that set variables or run code. The plain ones are in the catalog.
 import type { Span } from "../span.js";
 import { checkArithmetic, variableNamed } from "./arithmetic.js";
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { assign, valuesOf } from "./environment.js";
 import { invoke } from "./invoke.js";
 import { withoutFillers } from "./mask.js";
@@ -146,7 +146,8 @@ const printf: Handler = (use) => {
 const test: Handler = (use) => {
   const { context, name, args, scope } = use;
   const { holes } = context;
-  for (const [index, arg] of args.entries()) {
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] as Arg;
     const before = args[index - 1]?.text ?? "";
     const unknownBefore =
       holes.sole(before)?.dash && holes.sole(before)?.kind !== "integer" && !/^(-\w+|[=!<>]+|\]|\))$/.test(arg.text);
@@ -162,7 +163,7 @@ const trap: Handler = (use) => {
   const { context, scope } = use;
   const [action, ...signals] = readOptions(use).operands;
   const resets = !action || action.text === "-" || (signals.length === 0 && !HOLE.test(action.text));
-  const later = { ...scope, repeats: true, positional: [context.holes.opaque("", { many: true, split: true })] };
+  const later = changed(scope, { repeats: true, positional: [context.holes.opaque("", { many: true, split: true })] });
   if (!resets) runShellText(context, action, "trap", later, "put the trap in single quotes and use a variable in it");
   return "";
 };

@@ -1,14 +1,17 @@
 // A simple command: its assignments, its redirections and its words.
 import type { Assignment, Command, Word } from "unbash";
 import { checkSubscript } from "./arithmetic.js";
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { assign, valuesOf } from "./environment.js";
 import { invoke } from "./invoke.js";
 import { walkRedirects } from "./redirects.js";
-import { type Arg, BREAK, FILLER, HOLE, QUOTED } from "./text.js";
+import { type Arg, BREAK, FILLER, QUOTED } from "./text.js";
 import { forbidAsProgram } from "./values.js";
 import { callFunction, sharingInput } from "./walk.js";
-import { expandText, expandWord, fieldsOf } from "./words.js";
+import { expandArgument, expandText, expandWord, fieldsOf } from "./words.js";
+
+const NONE: readonly never[] = [];
+const maySubstitute = ({ text }: Assignment) => /[(`]/.test(text);
 
 function shortCommand({ variables }: Context, words: Arg[]): string | undefined {
   const texts = words.slice(0, 4).map(({ text }) => text.replaceAll(QUOTED, ""));
@@ -58,53 +61,67 @@ function declaration(context: Context, node: Assignment, flags: string, scope: S
   return name + FILLER;
 }
 
+function expandWords(context: Context, { name, args }: Command, scope: Scope): Arg[] {
+  if (!name) return [];
+  const words = [{ text: expandArgument(context, name, scope), span: context.spanOf(name, scope) }];
+  let flags = "";
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] as Word | Assignment;
+    const text = word.type === "Word" ? expandArgument(context, word, scope) : declaration(context, word, flags, scope);
+    if (text[0] === "-" && flags.length < 64) flags += text;
+    words.push({ text, span: context.spanOf(word, scope) });
+  }
+  return words;
+}
+
 export function walkCommand(context: Context, node: Command, outer: Scope): string {
-  const { holes, variables } = context;
   context.spend(50);
   const { substitutions } = context;
-  const words: Arg[] = [];
-  let flags = "";
-  for (const word of node.name ? [node.name, ...node.args] : []) {
-    const text = word.type === "Word" ? expandWord(context, word, outer) : declaration(context, word, flags, outer);
-    if (text.startsWith("-") && flags.length < 64) flags += text;
-    words.push({ text, span: context.spanOf(word, outer) });
-  }
-
-  const { redirects } = node;
+  const words = expandWords(context, node, outer);
+  const { prefix } = node;
+  // Most commands are only words, and `redirects` is worked out when it is asked for.
+  const redirects = prefix.length === 0 && node.suffix.length === node.args.length ? NONE : node.redirects;
+  const assignments = prefix.length === 0 ? NONE : prefix.filter((item) => item.type === "Assignment");
   const streams =
     redirects.length > 0 ? walkRedirects(context, redirects, outer, shortCommand(context, words)) : undefined;
-  const redirected = streams ? { ...outer, stdin: streams.stdin } : outer;
-  const substitutes =
-    context.substitutions > substitutions ||
-    node.prefix.some((item) => item.type === "Assignment" && /[(`]/.test(item.text));
+  const redirected = streams ? changed(outer, { stdin: streams.stdin }) : outer;
+  const substitutes = context.substitutions > substitutions || assignments.some(maySubstitute);
   const scope = substitutes && redirected.stdin === outer.stdin ? sharingInput(context, redirected) : redirected;
-  const assignments = node.prefix.filter((item) => item.type === "Assignment");
-  if (!words[0]) {
+  const first = words[0];
+  if (!first) {
     for (const assignment of assignments) walkAssignment(context, assignment, scope);
-    return redirects.length > 0 ? holes.opaque(scope.stdin) : "";
+    return streams ? context.holes.opaque(scope.stdin) : "";
   }
 
-  if (HOLE.test(words[0].text))
-    forbidAsProgram(context, { text: words[0].text.split(BREAK, 1)[0] as string, span: words[0].span }, true);
-  const run = () => holes.choice(fieldsOf(context, words).map((args) => call(context, args, scope)));
-  let output: string;
-  if (words[0].text === "read" && assignments.every(({ name }) => name === "IFS") && !variables.definitions("read")) {
+  if (context.holes.areIn(first.text))
+    forbidAsProgram(context, { text: first.text.split(BREAK, 1)[0] as string, span: first.span }, true);
+  const isBare = !streams && assignments.length === 0;
+  const output = isBare ? run(context, words, scope) : runWith(context, assignments, words, scope);
+  return streams?.diverted ? context.holes.opaque(output) : output;
+}
+
+/** A command with assignments or redirections of its own. */
+function runWith(context: Context, assignments: readonly Assignment[], words: Arg[], scope: Scope): string {
+  const { variables } = context;
+  if (words[0]?.text === "read" && assignments.every(({ name }) => name === "IFS") && !variables.definitions("read")) {
     // `IFS=, read` changes how nothing but that line is split.
     for (const { value } of assignments)
       for (const word of value.type === "Word" ? [value] : value.elements) expandText(context, word, scope);
-    output = run();
-  } else if (assignments.length === 0 && redirects.length === 0) {
-    output = run();
-  } else {
-    output = variables.branch(() => {
-      for (const assignment of assignments) {
-        variables.mark("exported", assignment.name, scope);
-        walkAssignment(context, assignment, scope);
-      }
-      return run();
-    });
+    return run(context, words, scope);
   }
-  return streams?.diverted ? holes.opaque(output) : output;
+  return variables.branch(() => {
+    for (const assignment of assignments) {
+      variables.mark("exported", assignment.name, scope);
+      walkAssignment(context, assignment, scope);
+    }
+    return run(context, words, scope);
+  });
+}
+
+function run(context: Context, words: Arg[], scope: Scope): string {
+  const lists = fieldsOf(context, words);
+  if (lists.length === 1) return call(context, lists[0] as Arg[], scope);
+  return context.holes.choice(lists.map((args) => call(context, args, scope)));
 }
 
 /** Runs a function, or else a builtin or a program. */

@@ -14,7 +14,7 @@ export interface Scope {
   /** The text that the positions of its nodes refer to. */
   source: string;
   /** For text that the author did not write as it stands, such as the script of `sh -c`: where it comes from. */
-  within?: Span;
+  within: Span | undefined;
   /** It is the content of a string, so its values are pasted in and its syntax errors are not the step's. */
   nested: boolean;
   /** The shell may not be bash. */
@@ -29,10 +29,20 @@ export interface Scope {
   inheritsFrom: number;
   /** Its output is the step's own: it is not in a substitution, a string, a condition or a later stage. */
   leads: boolean;
-  /** Absent if closed. */
-  stdin?: string;
+  /** Undefined if closed. */
+  stdin: string | undefined;
   /** `$1` and so on. */
   positional: readonly string[];
+}
+
+/** Unlike a spread, this gives every scope one shape for the engine. */
+export function changed(scope: Scope, changes: Partial<Scope>): Scope {
+  const { source, within, nested, foreign, remote, detached, repeats, leads, shell, inheritsFrom, stdin, positional } =
+    scope;
+  return Object.assign(
+    { source, within, nested, foreign, remote, detached, repeats, leads, shell, inheritsFrom, stdin, positional },
+    changes,
+  );
 }
 
 /** The state of one analysis. */
@@ -47,7 +57,7 @@ export class Context {
   footprint: FootprintTracker | undefined;
   targets: TargetRequest[] = [];
   /** Functions that have been called, and those that are running now. */
-  readonly called = new Set<Definition>();
+  called: Set<Definition> | undefined;
   readonly running: Definition[] = [];
   /** How many substitutions have been visited. Any of them may take from standard input. */
   substitutions = 0;
@@ -56,7 +66,7 @@ export class Context {
 
   constructor(script: string, catalog: Catalog, size: number) {
     this.script = script;
-    this.holes = new Holes(script, (work) => this.spend(work));
+    this.holes = new Holes(script, this);
     this.variables = new Variables(this.holes);
     this.catalog = catalog;
     this.#budget = 2_000_000 + 100 * size;
@@ -65,7 +75,7 @@ export class Context {
   startPass(): void {
     if (this.variables.stale) this.findings = new Findings();
     this.targets = [];
-    this.called.clear();
+    this.called = undefined;
     this.variables.startPass();
   }
 
@@ -76,15 +86,28 @@ export class Context {
   }
 
   descend<T>(visit: () => T): T {
-    if (++this.#depth > MAX_DEPTH) throw new TooComplex(`is nested more than ${MAX_DEPTH} deep`);
+    this.enter();
     const result = visit();
-    this.#depth--;
+    this.leave();
     return result;
+  }
+
+  /** The halves of `descend`. */
+  enter(): void {
+    if (++this.#depth > MAX_DEPTH) throw new TooComplex(`is nested more than ${MAX_DEPTH} deep`);
+  }
+
+  leave(): void {
+    this.#depth--;
   }
 
   /** Where a node is in the script as written. For nested text, where the same text is found, or else all of it. */
   spanOf(node: { pos: number; end: number }, { within, source }: Scope): Span {
-    if (!within) return { start: Math.min(node.pos, source.length), end: Math.min(node.end, source.length) };
+    if (within) return this.#spanWithin(node, source, within);
+    return { start: Math.min(node.pos, source.length), end: Math.min(node.end, source.length) };
+  }
+
+  #spanWithin(node: { pos: number; end: number }, source: string, within: Span): Span {
     if (within.end - within.start > MAX_SEARCH) return within;
     const text = source.slice(node.pos, node.end);
     const found = text ? this.script.slice(within.start, within.end).indexOf(text, node.pos) : -1;

@@ -10,7 +10,7 @@ export function noteWritten({ holes, variables }: Context, file: Arg, line: stri
     kindOfLiteral(holes.map(text, (hole) => (hole.kind === "integer" || hole.file === file.text ? "0" : "?"))) ===
     "integer";
   if (!variables.get(keyOf(file.text))) return;
-  const number = line !== undefined && holes.alternatives([line]).flat().every(isNumber);
+  const number = line !== undefined && holes.variants(line).every(isNumber);
   variables.set(keyOf(file.text), number ? "number" : "text", file.span, scope);
 }
 
@@ -27,7 +27,7 @@ export function isCounter({ variables }: Context, { file }: Hole): boolean {
 
 /** What some of these commands print. A counter with a number to fall back on, `cat f || echo 0`, is still that counter. */
 export function printedByAny({ holes }: Context, outputs: string[]): string {
-  const [first = "", ...rest] = outputs;
-  const file = rest.every((text) => /^\d+\n$/.test(text)) ? holes.sole(first)?.file : undefined;
-  return holes.opaque(outputs.join(""), { file });
+  const file = holes.sole(outputs[0] ?? "")?.file;
+  const fallsBack = file !== undefined && outputs.slice(1).every((text) => /^\d+\n$/.test(text));
+  return holes.opaque(outputs.join(""), fallsBack ? { file } : undefined);
 }

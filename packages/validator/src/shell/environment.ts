@@ -64,7 +64,7 @@ export function assign(context: Context, name: string, value: string, span: Span
   const steers =
     STEERS_BASH.test(name) ||
     (STEERS_PROGRAMS.test(name) && (variables.mayBe("exported", name) || variables.mayBe("exported", "*")));
-  if (steers && holes.alternatives([value]).every(([text]) => isHarmless(context, name, text as string))) return;
+  if (steers && holes.variants(value).every((text) => isHarmless(context, name, text))) return;
   if (steers) {
     findings.unknown(`${name}=`, `setting \`${name}\` can change what a command runs`, span);
     requireClosed(context, { text: value, span }, "name", `the programs that use \`${name}\``);

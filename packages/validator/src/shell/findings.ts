@@ -1,22 +1,28 @@
 import { type Effect, worst } from "../effect.js";
 import type { Span } from "../span.js";
+import { list, SmallSet } from "./collections.js";
 import type { CommandAnalysis, CommandUse, ShellFault } from "./types.js";
 
 type FaultList = "syntaxErrors" | "unsafeValues" | "exposedSecrets";
 
+function emptyAnalysis(): CommandAnalysis {
+  return {
+    effect: "read",
+    commands: list(),
+    needs: list(),
+    variables: list(),
+    targets: list(),
+    syntaxErrors: list(),
+    unsafeValues: list(),
+    exposedSecrets: list(),
+  };
+}
+
 /** Collects the result. A place may be visited more than once, and is reported once. */
 export class Findings {
-  readonly result: CommandAnalysis = {
-    effect: "read",
-    commands: [],
-    needs: [],
-    variables: [],
-    targets: [],
-    syntaxErrors: [],
-    unsafeValues: [],
-    exposedSecrets: [],
-  };
-  readonly #seen = new Set<string>();
+  readonly result = emptyAnalysis();
+  readonly #seen = new SmallSet();
+  #lastVariables: readonly string[] | undefined;
   /** While set, commands and needs are not kept, only their worst effect. */
   #trial: { effect: Effect } | undefined;
 
@@ -24,14 +30,10 @@ export class Findings {
     return this.#trial !== undefined;
   }
 
-  #isNew(key: string): boolean {
-    return this.#seen.size < this.#seen.add(key).size;
-  }
-
   use({ program, subcommand, effect, reason, known, local, span }: Omit<CommandUse, "standalone">): void {
     if (this.#trial) {
       this.#trial.effect = worst(this.#trial.effect, effect);
-    } else if (this.#isNew(`${span.start} ${reason}`)) {
+    } else if (this.#seen.add(`${span.start} ${reason}`)) {
       this.result.commands.push({ program, subcommand, effect, reason, known, local, standalone: false, span });
       this.result.effect = worst(this.result.effect, effect);
     }
@@ -39,9 +41,14 @@ export class Findings {
 
   /** Marks the program at `start` as standing alone, if all the commands since the first `from` only read. */
   markStandalone(from: number, start: number): void {
-    const pipeline = this.result.commands.slice(from);
-    const first = pipeline.find(({ span }) => span.start === start);
-    if (first?.local && pipeline.every(({ effect }) => effect === "read")) first.standalone = true;
+    const { commands } = this.result;
+    let first: CommandUse | undefined;
+    for (let at = from; at < commands.length; at++) {
+      const command = commands[at] as CommandUse;
+      if (command.effect !== "read") return;
+      if (command.span.start === start) first ??= command;
+    }
+    if (first?.local) first.standalone = true;
   }
 
   /** Something that the shell itself does, and whose effect cannot be told. */
@@ -50,20 +57,24 @@ export class Findings {
   }
 
   need(capability: string, span: Span): void {
-    if (!this.#trial && this.#isNew(capability)) this.result.needs.push({ capability, span });
+    if (!this.#trial && this.#seen.add(capability)) this.result.needs.push({ capability, span });
   }
 
+  /** No name is in `names` twice. */
   variables(names: readonly string[]): void {
-    for (const name of names) if (!this.#trial && this.#isNew(`$${name}`)) this.result.variables.push(name);
+    if (this.#trial || names.length === 0 || names === this.#lastVariables) return;
+    this.#lastVariables = names;
+    const { variables } = this.result;
+    this.result.variables = variables.length === 0 ? names.slice() : [...new Set([...variables, ...names])];
   }
 
   target(label: string, script: string): void {
-    if (this.#isNew(`target ${label} ${script}`)) this.result.targets.push({ label, script });
+    if (this.#seen.add(`target ${label} ${script}`)) this.result.targets.push({ label, script });
   }
 
-  fault(list: FaultList, fault: ShellFault): void {
-    const key = `${list} ${fault.span.start} ${fault.span.start === fault.span.end ? fault.message : ""}`;
-    if (this.#isNew(key)) this.result[list].push(fault);
+  fault(kind: FaultList, fault: ShellFault): void {
+    const key = `${kind} ${fault.span.start} ${fault.span.start === fault.span.end ? fault.message : ""}`;
+    if (this.#seen.add(key)) this.result[kind].push(fault);
   }
 
   /** The analysis stopped short. What it has not seen may be anything, so the script is refused. */

@@ -10,7 +10,7 @@ import type { Context, Scope } from "./context.js";
 import { SYSTEM_FOLDER, valuesOf } from "./environment.js";
 import { printedBy } from "./output.js";
 import { followRoles } from "./roles.js";
-import { type Arg, HOLE } from "./text.js";
+import type { Arg } from "./text.js";
 import { forbidAsOption, forbidAsProgram, warnOfSecrets } from "./values.js";
 import { runWrapped, splitFind } from "./wrappers.js";
 
@@ -34,22 +34,14 @@ let undescribed: Entry | undefined;
 
 /** `byShell`: the shell looks the name up, so it may be a builtin. Gives back what the command prints. */
 export function invoke(context: Context, words: Arg[], scope: Scope, byShell: boolean): string {
-  const { holes, findings } = context;
+  const { holes } = context;
   const first = words[0] as Arg;
   const args = words.slice(1);
-  const span = { start: first.span.start, end: Math.max(first.span.end, args.at(-1)?.span.end ?? 0) };
+  const span = { start: first.span.start, end: Math.max(first.span.end, (words.at(-1) as Arg).span.end) };
   context.spend(words.length);
-  if (HOLE.test(first.text) || first.text === "") {
-    const program = holes.quote(first);
-    forbidAsProgram(context, first);
-    const verb = destructiveVerb(first.text.includes("/") ? first.text : undefined, args);
-    const reason = `the program \`${program}\` is not known before the run${verb ? `, and \`${verb}\` is destructive` : ""}`;
-    findings.use({ program, effect: verb ? "destructive" : "unknown", reason, known: false, local: false, span });
-    warnOfSecrets(context, args, program);
-    return holes.opaque();
-  }
+  if (first.text === "" || holes.areIn(first.text)) return invokeUnnamed(context, first, args, span);
 
-  const slash = first.text.lastIndexOf("/");
+  const slash = first.text.includes("/") ? first.text.lastIndexOf("/") : -1;
   const program =
     slash > 0 && SYSTEM_FOLDER.test(first.text.slice(0, slash)) ? first.text.slice(slash + 1) : first.text;
   context.footprint?.invoke(program, args);
@@ -58,38 +50,52 @@ export function invoke(context: Context, words: Arg[], scope: Scope, byShell: bo
   const entries = context.catalog.lookUp(program);
   if (!inShell) warnOfSecrets(context, args, program, entries[0]?.spec.secretHelp);
   if (builtin) {
+    const start = context.variables.enterBranch();
+    const output = runBuiltin(context, program, args, span, scope);
     // Started by a wrapper, it cannot touch this shell's variables.
-    const run = () => runBuiltin(context, program, args, span, scope);
-    const output = inShell ? run() : context.variables.branch(run);
+    if (!inShell) context.variables.leaveBranch(start);
     if (output !== undefined) return output;
   }
   if (entries.length === 0) return invokeUnknown(context, program, args, span, scope);
 
-  const { own, commands } =
-    program === "find" ? splitFind(context, args) : { own: markProcess(context, program, args), commands: [] };
-  const outputs: string[] = [];
-  for (const entry of entries) {
-    const reading = readArguments(program, entry, own, holes);
-    const call = {
-      program,
-      args,
-      reading,
-      rating: rate(reading, holes, scope.stdin === undefined ? undefined : { text: scope.stdin, span }),
-      span,
-    };
+  const find = program === "find" ? splitFind(context, args) : undefined;
+  const own = find?.own ?? (program === "kill" ? markProcess(context, args) : args);
+  const stdin = scope.stdin === undefined ? undefined : { text: scope.stdin, span };
+  let output = "";
+  for (let at = 0; at < entries.length; at++) {
+    const reading = readArguments(program, entries[at] as Entry, own, holes);
+    const rating = rate(reading, holes, stdin);
     // A project's entry for a built-in program counts only where it says something.
-    if (entry !== entries[0] && call.rating.silent && call.rating.effect === "unknown") call.rating.effect = "read";
-    outputs.push(context.descend(() => follow(context, call, builtin, scope)));
+    if (at > 0 && rating.silent && rating.effect === "unknown") rating.effect = "read";
+    context.enter();
+    const printed = follow(context, { program, args, reading, rating, span }, builtin, scope);
+    context.leave();
+    if (at === 0) output = printed;
   }
-  if (commands.length > 0) context.footprint?.wrap(program);
+  if (find?.commands.length) invokeForFind(context, find.commands, scope);
+  return output;
+}
+
+function invokeForFind(context: Context, commands: Arg[][], scope: Scope): void {
+  context.footprint?.wrap("find");
   for (const command of commands) context.descend(() => invoke(context, command, scope, false));
-  return outputs[0] as string;
+}
+
+function invokeUnnamed(context: Context, first: Arg, args: Arg[], span: Span): string {
+  const { holes, findings } = context;
+  const program = holes.quote(first);
+  forbidAsProgram(context, first);
+  const verb = destructiveVerb(first.text.includes("/") ? first.text : undefined, args);
+  const reason = `the program \`${program}\` is not known before the run${verb ? `, and \`${verb}\` is destructive` : ""}`;
+  findings.use({ program, effect: verb ? "destructive" : "unknown", reason, known: false, local: false, span });
+  warnOfSecrets(context, args, program);
+  return holes.opaque();
 }
 
 /** One word after `kill -0` cannot be both another signal and a process to send it to. */
-function markProcess({ holes }: Context, program: string, args: Arg[]): Arg[] {
+function markProcess({ holes }: Context, args: Arg[]): Arg[] {
   const [signal, process] = args;
-  if (program !== "kill" || signal?.text !== "-0" || !process || args.length > 2) return args;
+  if (signal?.text !== "-0" || !process || args.length > 2) return args;
   const hole = holes.sole(process.text);
   return hole && !hole.many ? [signal, { ...process, text: holes.opaque(process.text, { dash: false }) }] : args;
 }
@@ -97,7 +103,7 @@ function markProcess({ holes }: Context, program: string, args: Arg[]): Arg[] {
 function follow(context: Context, call: Call, builtin: boolean, scope: Scope): string {
   const { findings } = context;
   const { program, reading, rating, span } = call;
-  const subcommand = reading.path.join(" ") || undefined;
+  const subcommand = reading.path.length > 1 ? reading.path.join(" ") : reading.path[0];
   const name = subcommand ? `${program} ${subcommand}` : program;
   const { effect, reason } = verdict(context, call, name);
   findings.use({ program, subcommand, effect, reason, known: true, local: !builtin && !scope.remote, span });
@@ -109,22 +115,25 @@ function follow(context: Context, call: Call, builtin: boolean, scope: Scope): s
       context.footprint?.writer(call);
     }
     findings.variables(reading.entry.variables);
-    if (program === "printenv")
-      for (const { text, span } of reading.operands) if (/^\w+$/.test(text)) valuesOf(context, text, span, scope);
+    if (program === "printenv") readVariables(context, reading.operands, scope);
     if (reading.entry.spec.target && !findings.onTrial)
       context.targets.push({ program, reading, detached: scope.detached });
   }
-  for (const arg of reading.loose)
-    forbidAsOption(
-      context,
-      arg,
-      program,
-      effect === "read" || reading.entry.spec.effect === "read",
-      beforeDashes(call),
-    );
+  if (reading.loose.length > 0) forbidLoose(context, call, effect);
   const printed = followRoles(context, call, scope);
   const wrapped = reading.command.length > 0 ? runWrapped(context, call, scope) : undefined;
   return printedBy(context, call, wrapped ?? printed, scope);
+}
+
+function readVariables(context: Context, names: Arg[], scope: Scope): void {
+  for (const { text, span } of names) if (/^\w+$/.test(text)) valuesOf(context, text, span, scope);
+}
+
+function forbidLoose(context: Context, call: Call, effect: Effect): void {
+  const { entry, loose } = call.reading;
+  const onlyReads = effect === "read" || entry.spec.effect === "read";
+  const unlisted = beforeDashes(call);
+  for (const arg of loose) forbidAsOption(context, arg, call.program, onlyReads, unlisted);
 }
 
 function beforeDashes({ args, reading }: Call): string | undefined {

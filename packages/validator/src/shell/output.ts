@@ -2,7 +2,7 @@
 import type { Context, Scope } from "./context.js";
 import { readBack } from "./counters.js";
 import type { Call } from "./invoke.js";
-import { type Arg, HOLE, type Hole, joinArgs } from "./text.js";
+import { type Arg, HOLE, type Hole, joinTexts } from "./text.js";
 
 /** Programs whose output is made of their arguments. What any other prints is its own, though it may pass its input on. */
 const REPEATS_ARGUMENTS =
@@ -21,10 +21,9 @@ type Printed = keyof typeof PRINTED;
 
 /** The cases that depend on all the arguments together, which the catalog's rules cannot express. */
 function plainlyPrints({ program, args, reading }: Call): Printed | undefined {
-  const { text } = joinArgs(args);
   switch (program) {
     case "wc":
-      return /^-[lcwmL]$/.test(text) ? "number" : undefined;
+      return /^-[lcwmL]$/.test(joinTexts(args)) ? "number" : undefined;
     case "grep":
       return /^-[EFivwx]*c[EFivwx]*$/.test(args[0]?.text ?? "") &&
         reading.options.every(({ word }) => word === args[0]) &&
@@ -33,13 +32,14 @@ function plainlyPrints({ program, args, reading }: Call): Printed | undefined {
         ? "number"
         : undefined;
     case "stat":
-      return /^(-c ?|--format[= ])%[sbXYZugh] [^ ]+$/.test(text) && !reading.operands.some((operand) => operand.many)
+      return /^(-c ?|--format[= ])%[sbXYZugh] [^ ]+$/.test(joinTexts(args)) &&
+        !reading.operands.some((operand) => operand.many)
         ? "number"
         : undefined;
     case "tr":
-      return /^(-dc|-cd|-d -c|-c -d) (0-9|\[:digit:\])$/.test(text) ? "digits" : undefined;
+      return /^(-dc|-cd|-d -c|-c -d) (0-9|\[:digit:\])$/.test(joinTexts(args)) ? "digits" : undefined;
     case "id":
-      return /^-[ug]( |$)/.test(text) && reading.options.length === 1 ? "number" : undefined;
+      return /^-[ug]( |$)/.test(joinTexts(args)) && reading.options.length === 1 ? "number" : undefined;
     case "pgrep":
     case "pidof":
       return reading.options.every(({ name }) => /^-[fxnousUPi]$/.test(name)) ? "numbers" : undefined;
@@ -55,11 +55,11 @@ function plainlyPrints({ program, args, reading }: Call): Printed | undefined {
 
 /** A filter that passes whole lines on keeps their kind. */
 function filtered({ holes }: Context, { program, args }: Call, { stdin = "" }: Scope): Printed | undefined {
-  if (program === "tr" && holes.sole(stdin)?.kind === "integer" && /^-d (\s|\[:space:\])$/.test(joinArgs(args).text))
+  if (program === "tr" && holes.sole(stdin)?.kind === "integer" && /^-d (\s|\[:space:\])$/.test(joinTexts(args)))
     return "digits";
   const items = holes.sole(stdin)?.items;
   const passes = /^((head|tail)( -n ?\d+| -\d+)?|sort( -[nruV]+)?|uniq|grep( -[EFivwx]+)? [^- ][^ ]*)$/;
-  if (!items || !passes.test(`${program} ${joinArgs(args).text}`.trim())) return undefined;
+  if (!items || !passes.test(`${program} ${joinTexts(args)}`.trim())) return undefined;
   return items === "integer" ? "numbers" : "words";
 }
 
@@ -71,23 +71,26 @@ export function printedBy(context: Context, call: Call, inner: string | undefine
     reading.loose.length === 0 ? (rating.prints ?? plainlyPrints(call) ?? filtered(context, call, scope)) : undefined;
   if (prints) return holes.opaque("", { dash: false, ...PRINTED[prints] });
   if (program === "cat" && scope.stdin !== undefined && args.every((arg) => arg.text === "-")) return scope.stdin;
-  const [file] = args;
-  if (program === "cat" && file && args.length === 1 && scope.stdin === undefined && !scope.remote) {
+  if (program === "cat" && args.length === 1 && scope.stdin === undefined && !scope.remote) {
+    const file = args[0] as Arg;
     const isPlain = holes.in(file.text).every((hole) => hole.origin !== "pipe" && hole.origin !== "computed");
     if (isPlain) return readBack(context, file, scope);
   }
-  const { text } = joinArgs(args);
-  const piped = holes.in(text).map((hole) => (hole.origin === "pipe" ? hole.detail : ""));
-  const exported = program === "printenv" ? args.flatMap((arg) => context.variables.get(arg.text)?.values ?? []) : [];
-  const from = [scope.stdin, REPEATS_ARGUMENTS.test(program) ? text : "", ...piped, ...exported].join("");
-  const counts =
-    program === "seq" && args.every((arg) => /^\d+$/.test(arg.text) || holes.sole(arg.text)?.kind === "integer");
-  return counts ? holes.opaque("", { dash: false, ...PRINTED.numbers }) : holes.opaque(from);
+  if (program === "seq" && args.every((arg) => /^\d+$/.test(arg.text) || holes.sole(arg.text)?.kind === "integer"))
+    return holes.opaque("", { dash: false, ...PRINTED.numbers });
+  const exported =
+    program === "printenv" ? args.flatMap((arg) => context.variables.get(arg.text)?.values ?? []) : undefined;
+  // All that matters of the rest is which values may be in it.
+  if (!holes.hasSources) return holes.opaque();
+  const text = joinTexts(args);
+  let from = (scope.stdin ?? "") + (REPEATS_ARGUMENTS.test(program) ? text : "");
+  for (const hole of holes.in(text)) if (hole.origin === "pipe") from += hole.detail;
+  return holes.opaque(from + (exported?.join("") ?? ""));
 }
 
 export function printedByEcho({ holes }: Context, args: Arg[]): string {
   const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg.text));
-  const { text } = joinArgs(start < 0 ? [] : args.slice(start));
+  const text = start < 0 ? "" : joinTexts(args.slice(start));
   // Whether a backslash is an escape depends on the shell and its options.
   return text.includes("\\") ? holes.opaque(text) : `${text}\n`;
 }
@@ -96,8 +99,8 @@ export function printedByPrintf({ holes }: Context, format: string, args: Arg[])
   const pieces = format.split(/(%%|%[sdq]|\\[nt\\])/);
   const slots = pieces.filter((piece, index) => index % 2 === 1 && !(piece in ESCAPES)).length;
   const plain = !HOLE.test(format) && pieces.every((piece, index) => index % 2 === 1 || !/[%\\]/.test(piece));
-  const counted = slots <= 1 || !holes.in(joinArgs(args).text).some((hole) => hole.many);
-  if (!plain || !counted || format.length * args.length > 65_536) return holes.opaque(format + joinArgs(args).text);
+  const counted = slots <= 1 || !holes.in(joinTexts(args)).some((hole) => hole.many);
+  if (!plain || !counted || format.length * args.length > 65_536) return holes.opaque(format + joinTexts(args));
   let next = 0;
   const fill = (piece: string) => {
     const text = args[next++]?.text ?? "";

@@ -3,6 +3,14 @@ import type { Context } from "./context.js";
 import { findSites, type Site } from "./sites.js";
 import { holeCharacter, type Source } from "./text.js";
 
+/** Only with one of these can a script have a range, or a place where bash expands nothing. */
+const HAS_FIXED_PLACES = /[({[`\\]|<<|\b(for|select|function|coproc)\b/;
+
+/** If not, `checkPlacement` would find nothing. */
+export function mayMisplace({ script, holes }: Context): boolean {
+  return HAS_FIXED_PLACES.test(script) || holes.in(script).some((hole) => hole.many);
+}
+
 function misplaced(site: Site, { ref, shape }: Source, source: string): { message: string; help: string } | undefined {
   if (site.quoting === "none") {
     const help = "bash needs fixed text here; put the placeholder in an argument, or set a variable to it first";

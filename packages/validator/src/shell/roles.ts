@@ -2,7 +2,7 @@
 import type { Role } from "../catalog/entry.js";
 import { isStdin, type RoleText } from "../catalog/rate.js";
 import { destructiveVerb } from "../catalog/verbs.js";
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { assign, valuesOf } from "./environment.js";
 import type { Call } from "./invoke.js";
 import { type Language, rateText } from "./languages/index.js";
@@ -20,20 +20,19 @@ const SHELL_CURE = "pass it as an argument, as in `sh -c '… \"$1\"' sh VALUE`"
 export function scopeInside({ program, rating }: Call, scope: Scope): Scope {
   if (!rating.remote && !DETACHES.test(program)) return scope;
   const shell = scope.shell + 1;
-  return {
-    ...scope,
+  return changed(scope, {
     remote: scope.remote || rating.remote,
     detached: scope.detached || program !== "env",
     shell,
     inheritsFrom: shell,
-  };
+  });
 }
 
 /** Text that a shell reads: the current one, or one that the caller has entered. */
 export function runShellText(context: Context, code: Arg, reader: string, scope: Scope, cure?: string): string {
   const { holes, findings } = context;
   requireClosed(context, code, "word", `\`${reader}\``, cure);
-  const outputs = holes.alternatives([code.text]).map(([text = ""]) => {
+  const outputs = holes.variants(code.text).map((text) => {
     if (holes.in(text).some((hole) => hole.kind === "any")) {
       findings.unknown(reader, `\`${reader}\` runs text that is not known before the run`, code.span);
     }
@@ -47,7 +46,7 @@ export function runInNewShell(context: Context, call: Call, code: Arg, rest: Arg
   const scope = scopeInside(call, outer);
   const [zero, ...positional] = rest.map((arg) => arg.text);
   if (zero !== undefined) context.variables.set("0", zero, code.span, scope);
-  const inner = { ...scope, shell: scope.shell + 1, foreign: call.program !== "bash", positional };
+  const inner = changed(scope, { shell: scope.shell + 1, foreign: call.program !== "bash", positional });
   const cure = call.reading.entry.spec.dataHelp ?? (scope.remote ? "send it on standard input" : SHELL_CURE);
   return runShellText(context, code, call.program, inner, cure);
 }
@@ -70,7 +69,7 @@ function interpret(context: Context, call: Call, language: Language, code: Arg, 
   const { holes, findings } = context;
   const { program } = call;
   requireClosed(context, code, "name", `\`${program}\``, call.reading.entry.spec.dataHelp);
-  for (const [text = ""] of holes.alternatives([code.text])) {
+  for (const text of holes.variants(code.text)) {
     context.spend(text.length);
     const marked = holes.map(text, ({ kind }) =>
       isWithin(kind, "number") ? "\uE000" : kind === "name" ? "\uE001" : "\uE002",
@@ -167,7 +166,7 @@ function followStdin(context: Context, call: Call, role: Role, scope: Scope): st
     return;
   }
   // The commands of a script on standard input can read the rest of it.
-  const inner = { ...scope, stdin: context.holes.opaque() };
+  const inner = changed(scope, { stdin: context.holes.opaque() });
   const rest = role === "shell" ? [{ text: program, span }, ...call.reading.operands] : undefined;
   return followRole(context, call, { role, arg: { text: scope.stdin, span }, rest }, inner);
 }
@@ -176,11 +175,13 @@ function followStdin(context: Context, call: Call, role: Role, scope: Scope): st
 export function followRoles(context: Context, call: Call, scope: Scope): string | undefined {
   const { texts, stdin } = call.rating;
   if (texts.length === 0 && stdin.length === 0) return undefined;
-  const outputs = [
-    ...joinScripts(texts).map((text) => followRole(context, call, text, scope)),
-    ...stdin.map((role) => followStdin(context, call, role, scope)),
-  ].filter((output) => output !== undefined);
-  return outputs.length > 0 ? outputs.join("") : undefined;
+  let outputs: string | undefined;
+  const add = (output: string | undefined) => {
+    if (output !== undefined) outputs = (outputs ?? "") + output;
+  };
+  for (const text of texts.length > 1 ? joinScripts(texts) : texts) add(followRole(context, call, text, scope));
+  for (const role of stdin) add(followStdin(context, call, role, scope));
+  return outputs;
 }
 
 /** sed and awk read all their `-e` scripts as the lines of one. */

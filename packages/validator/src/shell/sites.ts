@@ -46,6 +46,7 @@ export function findSites(script: ParsedScript, source: string): Sites {
     word?: Site["word"],
   ): void {
     const text = source.slice(node.pos, node.end);
+    if (!HOLE.test(text)) return;
     for (const { index, 0: character } of text.matchAll(EVERY_HOLE)) {
       const start = node.pos + index;
       if (seen.has(start)) continue;

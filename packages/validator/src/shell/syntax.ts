@@ -42,36 +42,40 @@ function tolerated(node: SyntaxNode, source: string, patterns: boolean): ShellFa
   return undefined;
 }
 
+function faultAt(
+  start: number,
+  length: number,
+  message: string,
+  help = "if it is meant as text, put it in quotes",
+): ShellFault {
+  return { message, help, span: { start, end: start + length } };
+}
+
 function strayText(node: SyntaxNode, source: string): ShellFault | undefined {
-  const at = (start: number, length: number, message: string, help = "if it is meant as text, put it in quotes") => ({
-    message,
-    help,
-    span: { start, end: start + length },
-  });
   switch (node.type) {
     case "Command": {
       const gap = node.name && /^(?:[ \t]|\\\n)*\(/.exec(source.slice(node.name.end, node.name.end + 200));
-      return gap && node.name ? at(node.name.end + gap[0].length - 1, 1, "unexpected `(`") : undefined;
+      return gap && node.name ? faultAt(node.name.end + gap[0].length - 1, 1, "unexpected `(`") : undefined;
     }
     case "Pipeline":
       return node.commands.length === 0 && /^[ \t]*[\w})]/.test(source.slice(node.end, node.end + 200))
-        ? at(node.pos, node.end - node.pos, "a command is missing after this", "add the command, or remove this")
+        ? faultAt(node.pos, node.end - node.pos, "a command is missing after this", "add the command, or remove this")
         : undefined;
     case "ArithmeticFor":
       return /^for(\s|\\\n)*\((?!\()/.test(source.slice(node.pos, node.pos + 200))
-        ? at(node.pos, 3, "this loop opens with one `(`", "write `for ((`")
+        ? faultAt(node.pos, 3, "this loop opens with one `(`", "write `for ((`")
         : undefined;
     case "While": {
       const { pos, end } = node.clause;
       const gap = /^[ \t]*\n\s*;/.exec(source.slice(end, end + 200));
       // The lines of a here-document may begin with anything.
       return gap && !source.slice(pos, end).includes("<<")
-        ? at(end + gap[0].length - 1, 1, "unexpected `;` at the start of a line", "remove it")
+        ? faultAt(end + gap[0].length - 1, 1, "unexpected `;` at the start of a line", "remove it")
         : undefined;
     }
     case "CommandExpansion":
       return node.text.startsWith("${")
-        ? at(node.pos, 3, "white space or `|` follows `${`", "for a command's output, write `$( )`")
+        ? faultAt(node.pos, 3, "white space or `|` follows `${`", "for a command's output, write `$( )`")
         : undefined;
     case "Redirect":
     case "HereString": {
@@ -82,7 +86,12 @@ function strayText(node: SyntaxNode, source: string): ShellFault | undefined {
         /^\d+$/.test(target.text) &&
         /^[<>](?!\()/.test(source.slice(target.end, target.end + 2));
       return isDescriptor
-        ? at(target.pos, target.text.length, `a file's name is missing after \`${node.operator}\``, "name the file")
+        ? faultAt(
+            target.pos,
+            target.text.length,
+            `a file's name is missing after \`${node.operator}\``,
+            "name the file",
+          )
         : undefined;
     }
     case "Word":
@@ -90,7 +99,7 @@ function strayText(node: SyntaxNode, source: string): ShellFault | undefined {
       const open = node.type === "Word" && node.parts ? -1 : node.text.search(/(?<!\\)\$(\[|\\\n)/);
       return open < 0
         ? undefined
-        : at(
+        : faultAt(
             node.pos + open,
             2,
             "the expansion that starts here is not complete",
@@ -104,10 +113,13 @@ function strayText(node: SyntaxNode, source: string): ShellFault | undefined {
 
 /** The first fault of a script and of each substitution in it. Later ones mostly follow from the first. */
 export function findSyntaxErrors(root: ParsedScript, rootSource: string): ShellFault[] {
-  if (!root.errors?.length && !HAS_INNER_SYNTAX.test(rootSource)) return [];
+  return root.errors?.length || HAS_INNER_SYNTAX.test(rootSource) ? searchTree(root, rootSource) : [];
+}
+
+function searchTree(root: ParsedScript, rootSource: string): ShellFault[] {
   const faults: ShellFault[] = [];
   const pending: { node: SyntaxNode; source: string; within?: Span; patterns: boolean }[] = [
-    { node: root, source: rootSource, patterns: rootSource.includes("extglob") },
+    { node: root, source: rootSource, within: undefined, patterns: rootSource.includes("extglob") },
   ];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, source, within, patterns } = next;
@@ -125,8 +137,8 @@ export function findSyntaxErrors(root: ParsedScript, rootSource: string): ShellF
       continue;
     }
 
-    if (node.type === "Word" && !HAS_INNER_SYNTAX.test(node.text)) continue;
     forEachChild(node, (child) => {
+      if (child.type === "Word" && !HAS_INNER_SYNTAX.test(child.text)) return;
       const decoded = child.type === "Script" ? child.source : undefined;
       pending.push({
         node: child,

@@ -1,7 +1,7 @@
 // Writes the scripts that name what a command acts on, for the person who approves it.
 import type { GivenOption, Reading } from "../catalog/arguments.js";
-import type { Entry } from "../catalog/entry.js";
-import { globMatches, listOf } from "../catalog/patterns.js";
+import type { Entry, Target } from "../catalog/entry.js";
+import { globMatches } from "../catalog/patterns.js";
 import type { Context } from "./context.js";
 import { quote } from "./quote.js";
 import { HOLE } from "./text.js";
@@ -13,21 +13,26 @@ export interface TargetRequest {
   detached: boolean;
 }
 
+/** Undefined stands for a word that is not known before the run. */
+type Words = (string | undefined)[];
+
 const SELECTS_TARGET = /^(KUBECONFIG|(AWS|CLOUDSDK|AZURE|DOCKER|HELM|TF|VAULT|CONSUL|NOMAD)_\w+)$/;
 const UNKNOWN = "(not known before the run)";
 
 /** A word that gives the same text in another script, if there can be one. */
-function rewrite({ holes }: Context, text: string): string | undefined {
-  const pieces = text.split(/([\uE100-\uF8FF])/).map((piece) => {
-    if (!HOLE.test(piece)) return piece && quote(piece);
-    const hole = holes.leading(piece);
-    const [source] = hole?.sources ?? [];
-    if (hole?.origin === "environment") return `"\${${hole.detail}-}"`;
-    return hole?.origin === "value" && source && !source.shape.secret && !source.shape.list
-      ? `{{${source.ref}}}`
-      : undefined;
-  });
-  return pieces.includes(undefined) ? undefined : pieces.join("") || "''";
+function rewrite(context: Context, text: string): string | undefined {
+  if (text.length === 1 || !HOLE.test(text)) return rewritePiece(context, text);
+  const pieces = text.split(/([\uE100-\uF8FF])/).map((piece) => piece && rewritePiece(context, piece));
+  return pieces.includes(undefined) ? undefined : pieces.join("");
+}
+
+/** One hole, or text without any. */
+function rewritePiece({ holes }: Context, piece: string): string | undefined {
+  const hole = holes.sole(piece);
+  if (!hole) return quote(piece);
+  if (hole.origin === "environment") return `"\${${hole.detail}-}"`;
+  const source = hole.origin === "value" ? hole.sources[0] : undefined;
+  return source && !source.shape.secret && !source.shape.list ? `{{${source.ref}}}` : undefined;
 }
 
 function rewriteOption(context: Context, { name, word, value }: GivenOption): string | undefined {
@@ -37,9 +42,8 @@ function rewriteOption(context: Context, { name, word, value }: GivenOption): st
 }
 
 /** The assignments that the script itself makes to variables that choose the target. */
-function settings(context: Context, { entry }: Reading): (string | undefined)[] {
+function settings(context: Context, { entry }: Reading): Words {
   const { variables } = context;
-  if (variables.all.size === 0) return [];
   return [...variables.all].flatMap(([name, { values, span }]) => {
     const selects = SELECTS_TARGET.test(name) || entry.variables.some((pattern) => globMatches(pattern, name));
     // What the step's `env` sets has an empty span, and reaches the target's script too.
@@ -49,33 +53,47 @@ function settings(context: Context, { entry }: Reading): (string | undefined)[] 
   });
 }
 
+/** The options among `names` that were given, as words of another script. */
+function rewriteOptions(context: Context, { options }: Reading, names: readonly string[]): Words {
+  const words: Words = [];
+  for (let at = 0; at < options.length && names.length > 0; at++) {
+    const option = options[at] as GivenOption;
+    if (names.includes(option.name)) words.push(rewriteOption(context, option));
+  }
+  return words;
+}
+
+/** The command that prints the target's name, or "" if there is none. */
+function query(
+  context: Context,
+  { program, reading, detached }: TargetRequest,
+  target: Target,
+  assigned: Words,
+): string {
+  const { args, script, forward, namedBy } = target;
+  const named = namedBy.length > 0 && reading.options.findLast(({ name }) => namedBy.includes(name))?.value;
+  if (named) return `printf '%s\\n' ${rewrite(context, named.text) ?? quote(UNKNOWN)}`;
+  if (!(args ?? script)) return "";
+  const forwarded = rewriteOptions(context, reading, forward);
+  if (detached || assigned.includes(undefined) || forwarded.includes(undefined)) return `echo ${quote(UNKNOWN)}`;
+  const exported = assigned.length > 0 ? `export ${assigned.join("; export ")}; ` : "";
+  return exported + (script ?? `${quote(program)} ${args}${spaced(forwarded)}`);
+}
+
+/** Each word with a space before it. */
+const spaced = (words: Words): string => words.reduce<string>((text, word) => `${text} ${word ?? quote(UNKNOWN)}`, "");
+
 export function addTargets(context: Context): void {
-  const byEntry = new Map<Entry, (string | undefined)[]>();
-  for (const { program, reading, detached } of context.targets) {
-    const { label = "", args, script, forward, show, namedBy } = reading.entry.spec.target ?? {};
-    const given = (list: string | undefined) => {
-      if (!list || reading.options.length === 0) return [];
-      const names = listOf(list).map((name) => reading.entry.spelling(name));
-      return reading.options.filter(({ name }) => names.includes(name));
-    };
-    const assigned = byEntry.get(reading.entry) ?? settings(context, reading);
-    byEntry.set(reading.entry, assigned);
+  const byEntry = context.variables.all.size > 0 ? new Map<Entry, Words>() : undefined;
+  for (const request of context.targets) {
+    const { reading } = request;
+    const target = reading.entry.target as Target;
+    const assigned = byEntry ? (byEntry.get(reading.entry) ?? settings(context, reading)) : [];
+    byEntry?.set(reading.entry, assigned);
     context.spend(assigned.length);
-    const forwarded = given(forward).map((option) => rewriteOption(context, option));
-    const lines: string[] = [];
-    const named = given(namedBy).at(-1)?.value;
-    if (named) {
-      lines.push(`printf '%s\\n' ${rewrite(context, named.text) ?? quote(UNKNOWN)}`);
-    } else if (args ?? script) {
-      const query = script ?? [quote(program), args, ...forwarded].join(" ");
-      const exported = assigned.map((assignment) => `export ${assignment}; `).join("");
-      const known = !detached && !assigned.includes(undefined) && !forwarded.includes(undefined);
-      lines.push(known ? exported + query : `echo ${quote(UNKNOWN)}`);
-    }
-    const shown = [...assigned, ...given(show).map((option) => rewriteOption(context, option))].map(
-      (words) => words ?? quote(UNKNOWN),
-    );
-    if (shown.length > 0) lines.push(`echo ${lines.length > 0 ? "with" : "given by"} ${shown.join(" ")}`);
-    if (lines.length > 0) context.findings.target(label, lines.join("\n"));
+    let script = query(context, request, target, assigned);
+    const shown = spaced(assigned) + spaced(rewriteOptions(context, reading, target.show));
+    if (shown) script += (script ? "\necho with" : "echo given by") + shown;
+    if (script) context.findings.target(target.label, script);
   }
 }

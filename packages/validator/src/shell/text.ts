@@ -25,6 +25,7 @@ export class TooComplex extends Error {}
 const KINDS = ["integer", "number", "name", "word", "any"] as const;
 export type Kind = (typeof KINDS)[number];
 export const isWithin = (kind: Kind, limit: Kind): boolean => KINDS.indexOf(kind) <= KINDS.indexOf(limit);
+export const widerOf = (a: Kind, b: Kind): Kind => (isWithin(a, b) ? b : a);
 
 export function kindOfLiteral(text: string): Kind {
   if (/^-?\d*$/.test(text)) return "integer";
@@ -78,40 +79,88 @@ export interface Arg {
 }
 
 const NO_HOLES: readonly Hole[] = [];
+const NO_SOURCES: readonly Source[] = [];
 const MAX_SOURCES = 16;
 
+/** Any text at all, but for `traits`. Every key is present, so that all holes have one shape for the engine. */
+function holeWith(traits: Partial<Hole>, sources: readonly Source[], dash: boolean): Hole {
+  return {
+    kind: traits.kind ?? "any",
+    origin: traits.origin ?? "computed",
+    sources,
+    dash: traits.dash ?? dash,
+    many: traits.many,
+    unquoted: traits.unquoted,
+    split: traits.split,
+    marked: traits.marked,
+    empty: traits.empty,
+    token: traits.token,
+    items: traits.items,
+    values: traits.values,
+    min: traits.min,
+    file: traits.file,
+    detail: traits.detail,
+  };
+}
+
+function keyOf(hole: Hole): string {
+  const { dash, many, unquoted, split, token, empty, min, items, detail, file, values, sources } = hole;
+  const flags =
+    (dash ? 1 : 0) + (many ? 2 : 0) + (unquoted ? 4 : 0) + (split ? 8 : 0) + (token ? 16 : 0) + (empty ? 32 : 0);
+  const key = `${hole.kind} ${hole.origin} ${flags}`;
+  if (sources.length === 0 && (min ?? items ?? detail ?? file ?? values) === undefined) return key;
+  const places = sources.map(({ ref, span }) => ref + span.start).join();
+  return `${key} ${min} ${items} ${places} ${detail} ${file} ${values?.join("\0")}`;
+}
+
+/** What most programs print. */
+const ANYTHING = holeWith({}, NO_SOURCES, true);
+const ANYTHING_KEY = keyOf(ANYTHING);
+
 export class Holes {
+  /** Whether any hole holds a placeholder, and whether any is a secret. If not, there is none to go astray. */
+  hasSources = false;
+  hasSecrets = false;
   readonly #all: Hole[] = [];
   readonly #script: string;
+  readonly #budget: { spend(work: number): void };
   #hasChoices = false;
+  #anything: string | undefined;
   #byKey: Map<string, string> | undefined;
 
-  readonly #spend: (work: number) => void;
-
-  constructor(script: string, spend: (work: number) => void) {
+  constructor(script: string, budget: { spend(work: number): void }) {
     this.#script = script;
-    this.#spend = spend;
+    this.#budget = budget;
   }
 
   /** Adds a hole that is equal to no other. */
   add(hole: Hole): string {
-    if (this.#all.length >= MAX_HOLES) throw new TooComplex(`has more than ${MAX_HOLES} unknown parts`);
-    this.#hasChoices ||= hole.values !== undefined;
-    return holeCharacter(this.#all.push(hole) - 1);
+    return this.#add(holeWith(hole, hole.sources, false));
   }
 
   /** Equal holes share a character, which is what lets the values of a variable settle. */
   intern(hole: Hole): string {
-    const flags = [hole.dash, hole.many, hole.unquoted, hole.split, hole.token, hole.empty].reduce(
-      (n, on) => n * 2 + (on ? 1 : 0),
-      0,
-    );
-    const sources = hole.sources.map(({ ref, span }) => ref + span.start).join();
-    const key = `${hole.kind} ${hole.origin} ${flags} ${hole.min} ${hole.items} ${sources} ${hole.detail} ${hole.file} ${hole.values?.join("\0")}`;
+    return this.#intern(holeWith(hole, hole.sources, false));
+  }
+
+  #add(hole: Hole): string {
+    if (this.#all.length >= MAX_HOLES) throw new TooComplex(`has more than ${MAX_HOLES} unknown parts`);
+    this.#hasChoices ||= hole.values !== undefined;
+    this.hasSources ||= hole.sources.length > 0;
+    this.hasSecrets ||= hole.sources[0]?.shape.secret === true;
+    return holeCharacter(this.#all.push(hole) - 1);
+  }
+
+  #intern(hole: Hole): string {
+    const key = hole === ANYTHING ? ANYTHING_KEY : keyOf(hole);
+    if (key === ANYTHING_KEY) {
+      this.#anything ??= this.#add(ANYTHING);
+      return this.#anything;
+    }
     this.#byKey ??= new Map();
     let character = this.#byKey.get(key);
     if (character === undefined) {
-      character = this.add(hole);
+      character = this.#add(hole);
       this.#byKey.set(key, character);
     }
     return character;
@@ -127,20 +176,26 @@ export class Holes {
     return text.length === 1 ? this.leading(text) : undefined;
   }
 
+  /** Whether a text holds a hole. */
+  areIn(text: string): boolean {
+    return this.#all.length > 0 && HOLE.test(text);
+  }
+
   in(text: string): readonly Hole[] {
-    if (this.#all.length === 0 || !HOLE.test(text)) return NO_HOLES;
-    this.#spend(text.length);
+    if (!this.areIn(text)) return NO_HOLES;
+    this.#budget.spend(text.length);
     if (text.length === 1) return [this.leading(text) as Hole];
-    return text.match(EVERY_HOLE)?.map((character) => this.leading(character) as Hole) ?? NO_HOLES;
+    return (text.match(EVERY_HOLE) as string[]).map((character) => this.leading(character) as Hole);
   }
 
   map(text: string, replace: (hole: Hole, character: string) => string): string {
+    if (!HOLE.test(text)) return text;
     return text.replace(EVERY_HOLE, (character) => replace(this.leading(character) as Hole, character));
   }
 
   sources(text: string): readonly Source[] {
     const holes = this.in(text);
-    if (holes.length <= 1) return holes[0]?.sources ?? [];
+    if (holes.length <= 1) return holes[0]?.sources ?? NO_SOURCES;
     const all = [...new Set(holes.flatMap((hole) => hole.sources))];
     if (all.length <= MAX_SOURCES) return all.sort((a, b) => a.span.start - b.span.start);
     // The most open are kept, so that a fault is still found if there is one.
@@ -149,7 +204,8 @@ export class Holes {
 
   /** Any text at all, which may contain the values that `from` holds. */
   opaque(from = "", traits?: Partial<Hole>): string {
-    return this.intern({ kind: "any", origin: "computed", dash: true, sources: this.sources(from), ...traits });
+    const sources = from === "" ? NO_SOURCES : this.sources(from);
+    return this.#intern(traits || sources.length > 0 ? holeWith(traits ?? ANYTHING, sources, true) : ANYTHING);
   }
 
   integer(): string {
@@ -162,11 +218,11 @@ export class Holes {
     const values = [...new Set(texts)];
     if (values.length === 1) return values[0] as string;
     const all = values.join("");
-    this.#spend(all.length + 20);
+    this.#budget.spend(all.length + 20);
     const inner = this.in(all);
     const kinds = [...inner.map((hole) => hole.kind), ...values.map((v) => kindOfLiteral(v.replace(EVERY_HOLE, "")))];
     return this.opaque(all, {
-      kind: kinds.reduce((a, b) => (isWithin(a, b) ? b : a), "integer"),
+      kind: kinds.reduce(widerOf, "integer"),
       dash: values.some((value) => value === "" || this.mayStartWithDash(value)),
       many: all.includes(BREAK) || inner.some((hole) => hole.many),
       split: all.includes(BREAK) || inner.some((hole) => hole.split),
@@ -185,7 +241,8 @@ export class Holes {
   }
 
   mayStartWithDash(text: string): boolean {
-    for (const character of text) {
+    for (let at = 0; at < text.length; at++) {
+      const character = text.charAt(at);
       if (character === QUOTED) continue;
       const hole = this.leading(character);
       if (!hole) return character === "-";
@@ -198,14 +255,22 @@ export class Holes {
 
   /** Every way to pick among the known values in these texts. Past `limit` ways, the rest stay holes. */
   alternatives(texts: string[], limit = 64): string[][] {
-    if (!this.#hasChoices) return [texts];
+    return this.#hasChoices ? this.#pick(texts, limit) : [texts];
+  }
+
+  /** As `alternatives`, for one text. */
+  variants(text: string): string[] {
+    return this.#hasChoices ? this.alternatives([text]).flat() : [text];
+  }
+
+  #pick(texts: string[], limit: number): string[][] {
     const done: string[][] = [];
     const pending = [texts];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const current = next;
       const room = limit - done.length - pending.length;
       const joined = room < 2 ? "" : current.join("");
-      this.#spend(joined.length);
+      this.#budget.spend(joined.length);
       const found = joined.match(EVERY_HOLE)?.find((c) => (this.leading(c)?.values?.length ?? Infinity) <= room);
       if (found === undefined) {
         done.push(current);
@@ -243,7 +308,12 @@ export class Holes {
   }
 }
 
+export function joinTexts(args: readonly Arg[]): string {
+  let text = args[0]?.text ?? "";
+  for (let at = 1; at < args.length; at++) text += ` ${(args[at] as Arg).text}`;
+  return text;
+}
+
 export function joinArgs(args: readonly Arg[]): Arg {
-  const span = { start: args[0]?.span.start ?? 0, end: args.at(-1)?.span.end ?? 0 };
-  return { text: args.map((arg) => arg.text).join(" "), span };
+  return { text: joinTexts(args), span: { start: args[0]?.span.start ?? 0, end: args.at(-1)?.span.end ?? 0 } };
 }

@@ -20,6 +20,7 @@ function report(context: Context, source: Source, use: Span, message: string, he
 
 /** Text that `reader` interprets may hold only values of a kind up to `limit`. */
 export function requireClosed(context: Context, arg: Arg, limit: Kind, reader: string, cure?: string): void {
+  if (!context.holes.hasSources) return;
   for (const source of context.holes.sources(arg.text)) {
     if (isWithin(source.kind, limit) || (source.shape.values && limit !== "integer")) continue;
     const message = `${named(source)} is ${typed(source)}, and ${reader} would read it as code`;
@@ -78,6 +79,7 @@ export function forbidAsOption(
 
 /** The arguments of a process are open to every user of the machine. */
 export function warnOfSecrets(context: Context, args: readonly Arg[], program: string, cure?: string): void {
+  if (!context.holes.hasSecrets) return;
   for (const arg of args) {
     for (const hole of context.holes.in(arg.text)) {
       const source = hole.origin === "value" ? hole.sources[0] : undefined;

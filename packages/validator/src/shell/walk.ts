@@ -12,7 +12,7 @@ import {
 } from "unbash";
 import { checkArithmetic, variableNamed, walkArithmetic } from "./arithmetic.js";
 import { walkCommand } from "./command.js";
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { printedByAny } from "./counters.js";
 import { assign, valuesOf } from "./environment.js";
 import { divertsOutput, walkRedirects } from "./redirects.js";
@@ -31,11 +31,11 @@ export function walkScript(context: Context, script: ParsedScript, scope: Scope)
 export function walkNested(context: Context, { text, span }: Arg, outer: Scope): string {
   context.spend(text.length * 4 + 20);
   const script = parse(text);
-  const [fault] = findSyntaxErrors(script, text);
+  const fault = findSyntaxErrors(script, text)[0];
   if (fault)
     context.findings.unknown("sh", `a nested script cannot be read: ${context.holes.describe(fault.message)}`, span);
   return context.descend(() =>
-    walkScript(context, script, { ...outer, source: text, within: span, nested: true, leads: false }),
+    walkScript(context, script, changed(outer, { source: text, within: span, nested: true, leads: false })),
   );
 }
 
@@ -50,9 +50,11 @@ export function walkSubstitution(
     context.findings.unknown("$( )", "a substitution cannot be read", context.spanOf(part, outer));
     return context.holes.opaque(part.text);
   }
-  const shared = { ...sharingInput(context, outer), leads: false };
+  const shared = changed(sharingInput(context, outer), { leads: false });
   const scope =
-    script.source === undefined ? shared : { ...shared, source: script.source, within: context.spanOf(part, outer) };
+    script.source === undefined
+      ? shared
+      : changed(shared, { source: script.source, within: context.spanOf(part, outer) });
   return context.descend(() => context.variables.branch(() => walkScript(context, script, scope)));
 }
 
@@ -61,16 +63,18 @@ export function sharingInput({ holes }: Context, scope: Scope): Scope {
   const { stdin } = scope;
   if (stdin === undefined) return scope;
   const whole = holes.sole(stdin)?.values ?? [stdin];
-  return { ...scope, stdin: holes.choice([...whole, holes.opaque(stdin)]) };
+  return changed(scope, { stdin: holes.choice([...whole, holes.opaque(stdin)]) });
 }
 
 function walkList(context: Context, statements: readonly Statement[], outer: Scope): string {
   const scope = statements.length > 1 ? sharingInput(context, outer) : outer;
   if (context.footprint && statements.some(({ background }) => background)) context.footprint.result.lingers = true;
-  const outputs = statements.map(({ command, background }) =>
-    background ? context.variables.branch(() => walk(context, command, scope)) : walk(context, command, scope),
-  );
-  return outputs.length === 1 ? (outputs[0] as string) : context.holes.opaque(outputs.join(""));
+  let output = "";
+  for (let at = 0; at < statements.length; at++) {
+    const { command, background } = statements[at] as Statement;
+    output += background ? walkBranch(context, command, scope) : walk(context, command, scope);
+  }
+  return statements.length === 1 ? output : context.holes.opaque(output);
 }
 
 export function callFunction(
@@ -90,33 +94,54 @@ export function callFunction(
     return context.holes.opaque();
   }
   context.spend(node.end - node.pos);
+  context.called ??= new Set();
   context.called.add(definition);
   context.running.push(definition);
   const { source, within, nested } = definition.scope;
-  const output = context.variables.branch(() =>
-    walk(context, node.body, { ...caller, source, within, nested, positional }),
-  );
+  const output = walkBranch(context, node.body, changed(caller, { source, within, nested, positional }));
   context.running.pop();
   return output;
 }
 
 function walk(context: Context, node: Node, scope: Scope): string {
   const before = context.findings.result.commands.length;
-  const output =
-    node.type === "Command"
-      ? walkCommand(context, node, scope)
-      : context.descend(() => walkCompound(context, node, scope));
-  const stages = !scope.leads ? [] : node.type === "Pipeline" ? node.commands : [node];
-  const [first, last] = [stages[0], stages.at(-1)];
-  if (first?.type === "Command" && first.name && !(last?.type === "Command" && last.redirects.some(divertsOutput))) {
-    context.findings.markStandalone(before, first.name.pos);
+  let output: string;
+  if (node.type === "Command") {
+    output = walkCommand(context, node, scope);
+    if (scope.leads) markStandalone(context, before, node, node);
+  } else {
+    context.enter();
+    output = walkCompound(context, node, scope);
+    context.leave();
+    if (scope.leads && node.type === "Pipeline")
+      markStandalone(context, before, node.commands[0], node.commands.at(-1));
   }
   return output;
 }
 
+/** A node that may not run, or that runs in a subshell. */
+function walkBranch(context: Context, node: Node, scope: Scope): string {
+  const start = context.variables.enterBranch();
+  const output = walk(context, node, scope);
+  context.variables.leaveBranch(start);
+  return output;
+}
+
+/** `first` and `last` are the ends of a pipeline, whose commands are those after the first `before`. */
+function markStandalone({ findings }: Context, before: number, first?: Node, last?: Node): void {
+  if (first?.type !== "Command" || !first.name) return;
+  if (last?.type !== "Command" || !last.redirects.some(divertsOutput)) findings.markStandalone(before, first.name.pos);
+}
+
+function walkPipeline(context: Context, stages: readonly Node[], outer: Scope): string {
+  let { stdin } = outer;
+  for (let at = 0; at < stages.length; at++)
+    stdin = walkBranch(context, stages[at] as Node, changed(outer, { stdin, leads: false }));
+  return stdin ?? "";
+}
+
 function walkCompound(context: Context, node: Exclude<Node, { type: "Command" }>, outer: Scope): string {
   const { holes, variables } = context;
-  const maybe = (child: Node, scope: Scope) => variables.branch(() => walk(context, child, scope));
   if (context.footprint && (node.type === "Function" || node.type === "Coproc"))
     context.footprint.result.lingers = true;
   switch (node.type) {
@@ -125,23 +150,20 @@ function walkCompound(context: Context, node: Exclude<Node, { type: "Command" }>
     case "BraceGroup":
       return walk(context, node.body, outer);
     case "Subshell":
-      return maybe(node.body, outer);
-    case "Pipeline": {
-      let { stdin } = outer;
-      for (const stage of node.commands) stdin = maybe(stage, { ...outer, stdin, leads: false });
-      return stdin ?? "";
-    }
+      return walkBranch(context, node.body, outer);
+    case "Pipeline":
+      return walkPipeline(context, node.commands, outer);
     case "Redirected": {
       const { stdin } = walkRedirects(context, node.redirects, outer);
       // If a redirection fails, the command does not run.
-      return holes.opaque(maybe(node.command, { ...outer, stdin, leads: false }));
+      return holes.opaque(walkBranch(context, node.command, changed(outer, { stdin, leads: false })));
     }
     case "Function":
       variables.define(node.name.value, { node, scope: outer });
       return "";
     case "Coproc":
       if (node.name) assign(context, node.name.value, holes.integer(), context.spanOf(node.name, outer), outer);
-      maybe(node.body, { ...outer, stdin: holes.opaque() });
+      walkBranch(context, node.body, changed(outer, { stdin: holes.opaque() }));
       return "";
     case "TestCommand":
       if (outer.foreign && /[>|&]/.test(outer.source.slice(node.pos, node.end)))
@@ -161,39 +183,39 @@ type Control = Extract<Node, { type: "AndOr" | "If" | "Case" | "While" | "For" |
 
 function walkControl(context: Context, node: Control, scope: Scope): string[] {
   const { holes, variables } = context;
-  const maybe = (child: Node, where = scope) => variables.branch(() => walk(context, child, where));
-  const loop = { ...scope, repeats: true };
-  const condition = { ...scope, leads: false };
+  const loop = changed(scope, { repeats: true });
+  const condition = changed(scope, { leads: false });
   switch (node.type) {
     case "AndOr": {
       const [first, ...rest] = node.commands as [PipelineNode, ...PipelineNode[]];
       const output = walk(context, first, scope);
-      if (node.operators.includes("||")) return [output, ...rest.map((command) => maybe(command))];
+      if (node.operators.includes("||")) return [output, ...rest.map((command) => walkBranch(context, command, scope))];
       return [output, ...variables.branch(() => rest.map((command) => walk(context, command, scope)))];
     }
     case "If": {
-      const outputs = [walk(context, node.clause, condition), maybe(node.then)];
+      const outputs = [walk(context, node.clause, condition), walkBranch(context, node.then, scope)];
       return variables.branch(() => {
-        for (const branch of node.elif) outputs.push(walk(context, branch.clause, condition), maybe(branch.then));
-        return node.else ? [...outputs, maybe(node.else)] : outputs;
+        for (const branch of node.elif)
+          outputs.push(walk(context, branch.clause, condition), walkBranch(context, branch.then, scope));
+        return node.else ? [...outputs, walkBranch(context, node.else, scope)] : outputs;
       });
     }
     case "Case":
       expandText(context, node.word, scope);
       return node.items.map((item) => {
         variables.branch(() => item.pattern.map((pattern) => expandText(context, pattern, scope)));
-        return maybe(item.body);
+        return walkBranch(context, item.body, scope);
       });
     case "While":
       return variables.branch(() => [
-        walk(context, node.clause, { ...loop, leads: false }),
+        walk(context, node.clause, changed(loop, { leads: false })),
         walk(context, node.body, loop),
       ]);
     case "ArithmeticFor":
       walkArithmetic(context, node.initialize, scope);
       return variables.branch(() => {
         walkArithmetic(context, node.test, loop);
-        const output = maybe(node.body, loop);
+        const output = walkBranch(context, node.body, loop);
         walkArithmetic(context, node.update, loop);
         return [output];
       });

@@ -2,7 +2,7 @@
 import type { ParameterExpansionPart, Word, WordPart } from "unbash";
 import type { Span } from "../span.js";
 import { checkArithmetic, checkSubscript, variableNamed, walkArithmetic } from "./arithmetic.js";
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { assign, valuesOf } from "./environment.js";
 import { withoutFillers } from "./mask.js";
 import { type Arg, BREAK, HOLE, type Hole, isWithin, QUOTED } from "./text.js";
@@ -13,6 +13,8 @@ import { walkSubstitution } from "./walk.js";
 type Mode = "fields" | "text";
 
 const PLAIN_WORD = /^[\w./:=,@%+\uE010-\uF8FF-]+$/;
+/** All in one pair of quotes, within which nothing expands. */
+const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*")$/;
 const NOT_PLAIN = /[\uE011\uE012\uE100-\uF8FF]/;
 
 /** A word as one piece of text, as on the right of an assignment. */
@@ -45,20 +47,35 @@ export function expandWord(context: Context, word: Word, scope: Scope, mode: Mod
   return parts ? expand(context, parts, scope, mode) : literal(context, word, scope);
 }
 
+/** As `expandWord`, for a word of a command. It spares the parser reading a quoted word again to find its parts. */
+export function expandArgument(context: Context, word: Word, scope: Scope): string {
+  const { text } = word;
+  if ((text[0] !== "'" && text[0] !== '"') || !PLAINLY_QUOTED.test(text)) return expandWord(context, word, scope);
+  context.spend(text.length);
+  return QUOTED + withoutFillers(text.slice(1, -1));
+}
+
+const isMarked = ({ text }: Arg) => NOT_PLAIN.test(text);
+const textOf = ({ text }: Arg) => text;
+
 /** Every list of arguments that these expanded words can be. */
 export function fieldsOf(context: Context, words: Arg[]): Arg[][] {
-  if (!words.some((word) => NOT_PLAIN.test(word.text))) return [words];
-  return context.holes.alternatives(words.map((word) => word.text)).map((texts) => {
+  if (!words.some(isMarked)) return [words];
+  return context.holes.alternatives(words.map(textOf)).map((texts) => {
     const fields: Arg[] = [];
-    texts.forEach((whole, index) => {
+    for (let at = 0; at < texts.length; at++) {
+      const whole = texts[at] as string;
+      const { span } = words[at] as Arg;
       context.spend(whole.length + 1);
-      const { span } = words[index] as Arg;
-      for (const field of whole.includes(BREAK) ? whole.split(BREAK) : [whole]) {
-        if (field !== "") fields.push({ text: field.includes(QUOTED) ? field.replaceAll(QUOTED, "") : field, span });
-      }
-    });
+      if (whole.includes(BREAK)) for (const field of whole.split(BREAK)) addField(fields, field, span);
+      else addField(fields, whole, span);
+    }
     return fields;
   });
+}
+
+function addField(fields: Arg[], field: string, span: Span): void {
+  if (field !== "") fields.push({ text: field.includes(QUOTED) ? field.replaceAll(QUOTED, "") : field, span });
 }
 
 function literal(context: Context, node: { value: string; pos: number; end: number }, scope: Scope): string {
@@ -120,7 +137,7 @@ function expandPart(context: Context, part: WordPart, scope: Scope, mode: Mode):
       return result(withoutLastNewlines(context, walkSubstitution(context, part, scope)));
     case "ProcessSubstitution": {
       const stdin = part.operator === ">" ? holes.opaque() : scope.stdin;
-      const detail = walkSubstitution(context, part, { ...scope, stdin });
+      const detail = walkSubstitution(context, part, changed(scope, { stdin }));
       return holes.intern({ kind: "word", origin: "pipe", sources: [], detail });
     }
     case "ArithmeticExpansion":
@@ -287,7 +304,7 @@ function keysOf({ holes, variables }: Context, name: string, many: boolean): str
 }
 
 function indirect(context: Context, reference: Arg, scope: Scope): string {
-  const values = context.holes.alternatives([reference.text]).map(([text = ""]) => {
+  const values = context.holes.variants(reference.text).map((text) => {
     const name = /^\d+$/.test(text) ? text : variableNamed(context, { ...reference, text }, "${!…}", scope);
     return name === undefined ? context.holes.opaque() : parameter(context, name, "0", reference.span, scope);
   });

@@ -1,5 +1,5 @@
 // Commands that other programs run. `xargs` and `find` fill in arguments, which the catalog's format cannot say.
-import type { Context, Scope } from "./context.js";
+import { type Context, changed, type Scope } from "./context.js";
 import { type Call, invoke } from "./invoke.js";
 import { exportAssignment, runInNewShell, scopeInside } from "./roles.js";
 import { type Arg, HOLE, type Hole, joinArgs } from "./text.js";
@@ -36,7 +36,7 @@ export function runWrapped(context: Context, call: Call, outer: Scope): string {
     const words = command.slice(start);
     if (words.length === 0) return context.holes.opaque();
     if (call.program !== "xargs") return invoke(context, words, scope, false);
-    return invoke(context, withInput(context, call, scope), { ...scope, stdin: undefined }, false);
+    return invoke(context, withInput(context, call, scope), changed(scope, { stdin: undefined }), false);
   });
 }
 
@@ -73,14 +73,13 @@ function withInput(context: Context, { reading, span }: Call, scope: Scope): Arg
 /** Takes the commands of `-exec` and its like out of the arguments of `find`. */
 export function splitFind(context: Context, args: Arg[]): { own: Arg[]; commands: Arg[][] } {
   const { holes } = context;
-  const takesValue = (word: Arg | undefined) =>
-    context.catalog.lookUp("find")[0]?.options.get(word?.text ?? "")?.value ?? 0;
+  const options = context.catalog.lookUp("find")[0]?.options;
   const own: Arg[] = [];
   const commands: Arg[][] = [];
   for (let at = 0; at < args.length; at++) {
     const arg = args[at] as Arg;
     if (!/^-(exec|ok)(dir)?$/.test(arg.text)) {
-      const count = Number(takesValue(arg)) || 0;
+      const count = Number(options?.get(arg.text)?.value ?? 0) || 0;
       own.push(...args.slice(at, at + count + 1));
       at += count;
       continue;
