@@ -1,4 +1,16 @@
-import { analyzeCommand, formatDuration, isWrite, programOf, type Step, stepOf, valueText } from "rbk/validator";
+import {
+  analyzeCommand,
+  catalogOf,
+  findPlaceholders,
+  formatDuration,
+  isWrite,
+  programOf,
+  type Step,
+  shapeOf,
+  stepOf,
+  type ValidRunbook,
+  valueText,
+} from "rbk/validator";
 import { isPlain, shownValues, showText } from "../core/held.js";
 import { nameOf, runbookAt, type Site } from "../core/state.js";
 import { sha256 } from "../journal/codec.js";
@@ -60,6 +72,27 @@ export function readVariables({ environment, redactor, ledger }: RunContext, ste
     .map(([name, value]) => ["with", redactor.text(`${name}=${value}`)]);
 }
 
+/** The validator tried every value of an enum, and found a target for each. The run has only one of them. */
+function targetScripts(runbook: ValidRunbook, { command }: Step, { values }: Site) {
+  if (!command || command.analysis.targets.length === 0) return [];
+  const refs = [command.run, ...Object.values(command.env)].flatMap(findPlaceholders).map(({ ref }) => ref);
+  const specs = [
+    ...runbook.inputs.map((input) => ({ ...input, ref: `inputs.${input.name}` })),
+    ...runbook.steps.flatMap(({ captures }) => captures),
+  ];
+  const shapes = new Map(specs.filter(({ ref }) => refs.includes(ref)).map((spec) => [spec.ref, shapeOf(spec)]));
+  let isNarrowed = false;
+  for (const [ref, shape] of shapes) {
+    const held = values[ref];
+    if (!shape.values || shape.list || held === undefined || !isPlain(held)) continue;
+    shapes.set(ref, { ...shape, values: [valueText(held)] });
+    isNarrowed = true;
+  }
+  if (!isNarrowed) return command.analysis.targets;
+  const options = { catalog: catalogOf(runbook.programs), env: command.env, shapeOf: (ref: string) => shapes.get(ref) };
+  return analyzeCommand(command.run, options).targets;
+}
+
 /** Asks the programs themselves what they would act on. */
 export async function targetsOf(
   context: RunContext,
@@ -69,7 +102,7 @@ export async function targetsOf(
   signal: AbortSignal,
 ): Promise<Fact[]> {
   const facts: Fact[] = [];
-  for (const { label, script } of step.command?.analysis.targets ?? []) {
+  for (const { label, script } of targetScripts(runbookAt(context.runbook, site), step, site)) {
     let answer = "(not read: rbk cannot tell that asking is harmless and allowed)";
     if (mayRunUnapproved(context, script, step)) {
       // Naming a target takes no secret, and must not depend on whether one is in memory.
