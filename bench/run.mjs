@@ -2,19 +2,24 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import * as againstPeers from "./against-peers.mjs";
+import * as bySize from "./by-size.mjs";
 import { installPeers } from "./peers/install.mjs";
 import { head, row } from "./table.mjs";
-import { settings } from "./timing.mjs";
+import { afterwards, settings } from "./timing.mjs";
 
 const USAGE = `Usage: npm run bench -- [all | <group> | <case>]... [options]
 
   --list         name the groups and their cases
   --only <text>  only the peers whose name has this text; "none" for rbk alone
   --no-install   install no peer
+  --small        leave the large inputs out
   --rounds <n>   at most so many rounds
   --cpu          for a busy machine: a process's least processor time, not its median elapsed time`;
 
-const TABLES = [{ layout: againstPeers, groups: ["validate", "run", "transition"] }];
+const TABLES = [
+  { layout: againstPeers, groups: ["validate", "run", "transition", "hook"] },
+  { layout: bySize, groups: ["author", "search", "graph", "markdown", "history", "learn", "agents", "mcp", "console"] },
+];
 
 function refuse(reason) {
   console.error(`${reason}\n\n${USAGE}`);
@@ -23,7 +28,7 @@ function refuse(reason) {
 
 function readArguments() {
   const [flag, text] = [{ type: "boolean" }, { type: "string" }];
-  const options = { list: flag, help: flag, cpu: flag, "no-install": flag, only: text, rounds: text };
+  const options = { list: flag, help: flag, cpu: flag, small: flag, "no-install": flag, only: text, rounds: text };
   try {
     return parseArgs({ options, allowPositionals: true });
   } catch (error) {
@@ -57,12 +62,14 @@ async function measure() {
   for (const [index, { layout, name, definition }] of chosen.entries()) {
     if (layout !== chosen[index - 1]?.layout) console.log(`\n${head(layout.columns)}`);
     try {
-      for (const cells of await layout.rows(definition, { isWanted, installed })) console.log(row(cells));
+      for (const cells of await layout.rows(definition, { isWanted, installed, isSmall: flags.small }))
+        console.log(row(cells));
     } catch (error) {
       console.error(`The case "${name}" failed: ${error.message}`);
       process.exitCode = 1;
     }
   }
+  for (const stop of afterwards) await stop();
 }
 
 if (flags.help) console.log(USAGE);

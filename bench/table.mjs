@@ -10,6 +10,8 @@ export const ratio = (ms, base) =>
   `${(ms / base).toLocaleString("en", { maximumSignificantDigits: ms < base ? 2 : 3 })}×`;
 export const memory = (mib) => (mib === undefined ? "" : mib.toFixed(0));
 
+export const under = (ms) => (ours) => ours.ms <= ms;
+export const beyond = (ms) => (ours, theirs) => ours.ms - theirs.ms <= ms;
 export const within = (factor) => (ours, theirs) => ours.ms <= factor * theirs.ms;
 
 /** `targets` maps a target's words to a test of the measures. */

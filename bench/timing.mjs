@@ -11,6 +11,9 @@ export const RBK = near("../dist/rbk.js");
 /** Set from the command line. */
 export const settings = { cpu: false, rounds: undefined };
 
+/** What must be stopped when the last case is over. */
+export const afterwards = [];
+
 const isGnuTime = (path) =>
   existsSync(path) && /GNU/.test(spawnSync(path, ["--version"], { encoding: "utf8" }).output.join(""));
 let gnuTime;

@@ -1,7 +1,7 @@
 // One transition, in process. Each side has a process of its own, in ../transitions/, which times itself.
 import { PEERS_ENV } from "../peers/install.mjs";
 import { scratch } from "../scratch.mjs";
-import { within } from "../table.mjs";
+import { under, within } from "../table.mjs";
 import { near, node, program, settings } from "../timing.mjs";
 
 const NO_TRACING = { LANGSMITH_TRACING: "false", LANGCHAIN_TRACING_V2: "false" };
@@ -28,7 +28,7 @@ export default {
         name: "XState, with a snapshot",
         from: "npm",
         make: walking("xstate"),
-        targets: { "6 µs": ({ ms }) => ms <= 0.006 },
+        targets: { "6 µs": under(0.006) },
       },
     ],
   },
