@@ -1,16 +1,17 @@
-// Builds dist/: the program, its code cache, and in lib/ the libraries with (unless --no-types) their declarations.
+// Builds dist/: the program, its code caches, and in lib/ the libraries with (unless --no-types) their declarations.
 // Each file is swapped in whole, so the program can be in use meanwhile.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, posix, resolve } from "node:path";
 import { build } from "esbuild";
-import { runbookText } from "../bench/runbooks.mjs";
 import { reachableDeclarations } from "./build/declarations.mjs";
-import { hookCache, onlyWhatIsUsed } from "./build/hook.mjs";
+import { directImports } from "./build/direct-imports.mjs";
 import { licensesOf } from "./build/licenses.mjs";
-import { findParts, loadPartsLater, PART_WRAPPER, SHARED } from "./build/parts.mjs";
-import { plugins } from "./build/plugins.mjs";
+import { findParts, loadPartsWhenCalled, PART_WRAPPER, SHARED } from "./build/parts.mjs";
+import { lateChildProcess, plugins } from "./build/plugins.mjs";
+import { PROGRAMS } from "./build/programs.mjs";
+import { warmUp } from "./build/warm-up.mjs";
 
 const TYPES = "dist/lib/types";
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
@@ -60,18 +61,18 @@ const bundleLibraries = () =>
   });
 
 /** One function for the launcher to call. What a command imports lazily is still evaluated only when it is asked for. */
-const bundleProgram = (entryPoints, ...morePlugins) =>
+const bundleProgram = ({ name, entry, plugins: ownPlugins = [], edit }) =>
   bundle({
-    entryPoints,
+    entryPoints: { [name]: entry },
     outdir: "dist",
     format: "cjs",
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__fileUrl" },
     banner: {
-      js: '(function(require,__filename){"use strict";const __load=require,__fileUrl=require("node:url").pathToFileURL(__filename).href;',
+      js: '(function(require,__filename,__load){"use strict";const __requireExternal=require,__fileUrl=require("node:url").pathToFileURL(__filename).href;',
     },
     footer: { js: "})" },
-    plugins: [...plugins, loadPartsLater, ...morePlugins],
+    plugins: [...plugins, lateChildProcess, loadPartsWhenCalled, ...ownPlugins, directImports(edit)],
   }).then(asAscii);
 
 /** One wider character makes the whole source slower to read. esbuild leaves those in regular expressions. */
@@ -93,7 +94,7 @@ const bundleParts = () =>
     define: { "import.meta.url": "__fileUrl" },
     external: [...external, ...SHARED],
     ...PART_WRAPPER,
-  });
+  }).then(asAscii);
 
 /** What `rbk serve` sends to the browser. */
 const bundleClient = () =>
@@ -110,6 +111,7 @@ const bundleLauncher = () =>
     entryPoints: { rbk: "packages/cli/src/launcher.cts" },
     outdir: "dist",
     format: "cjs",
+    define: { PROGRAMS: JSON.stringify(PROGRAMS.map(({ name, line }) => [name, line.source])) },
     minifyWhitespace: false,
     minifySyntax: false,
     banner: { js: "#!/usr/bin/env node" },
@@ -120,28 +122,6 @@ function writeScopes() {
   const exports = JSON.parse(JSON.stringify(Object.fromEntries(libraries)).replaceAll("./dist/lib/", "./"));
   put("dist/lib/package.json", JSON.stringify({ name: manifest.name, type: "module", exports }));
   put("dist/package.json", JSON.stringify({ type: "commonjs" }));
-}
-
-/** V8 compiles a function when it is first called, so the cache holds what validating these files calls. */
-function writeCodeCache() {
-  for (let seed = 0; seed < 20; seed++) fs.writeFileSync(join(scratch, `${seed}.runbook.yaml`), runbookText(seed));
-  fs.writeFileSync(join(scratch, "runbook.yaml"), runbookText(0).replace("on_fail: abort", "on_fail: abrot"));
-  // Every third: a large batch would set V8 flags, and V8 would then reject the cache.
-  const library = fs
-    .readdirSync("std")
-    .filter((name, index) => index % 3 === 0 && !name.includes("."))
-    .map((name) => `std/${name}`);
-  const { output, stderr } = spawnSync(
-    process.execPath,
-    ["scripts/build/code-cache.mjs", "validate", scratch, ...library],
-    {
-      env: { HOME: scratch },
-      stdio: ["ignore", "ignore", "pipe", "pipe"],
-      maxBuffer: Number.POSITIVE_INFINITY,
-    },
-  );
-  if (!output?.[3]?.length) throw new Error(`the built program does not run:\n${stderr}`);
-  put("dist/cli.cache", output[3]);
 }
 
 function writeDeclarations() {
@@ -159,15 +139,14 @@ function writeDeclarations() {
 function removeLeftovers() {
   for (const name of fs.readdirSync("dist", { recursive: true })) {
     const path = resolve("dist", name);
-    if (written.has(path) || name.endsWith(".tmp")) continue;
+    if (written.has(path.replace(/\.cache$/, ".js")) || name.endsWith(".tmp")) continue;
     if (fs.statSync(path, { throwIfNoEntry: false })?.isFile()) fs.rmSync(path, { force: true });
   }
 }
 
 const bundles = await Promise.all([
   bundleLibraries(),
-  bundleProgram({ cli: "packages/cli/src/main.ts" }),
-  bundleProgram({ hook: "packages/cli/src/hook-main.ts" }, onlyWhatIsUsed),
+  ...PROGRAMS.map(bundleProgram),
   bundleParts(),
   bundleClient(),
   bundleLauncher(),
@@ -176,8 +155,7 @@ writeScopes();
 for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles))
   put(path, contents, path === resolve(manifest.bin.rbk) ? 0o755 : undefined);
 put("dist/THIRD-PARTY-LICENSES.txt", licensesOf(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
-writeCodeCache();
-put("dist/hook.cache", hookCache(join(scratch, "hook")));
+await warmUp(join(scratch, "home"));
 if (!process.argv.includes("--no-types")) {
   writeDeclarations();
   removeLeftovers();

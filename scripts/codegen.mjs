@@ -4,6 +4,7 @@ import Ajv from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
 import addFormats from "ajv-formats";
 import { compile } from "json-schema-to-typescript";
+import { quickCheck } from "./quick-check.mjs";
 
 const root = new URL("../", import.meta.url);
 const schemas = new URL("schemas/", root);
@@ -36,11 +37,21 @@ function withoutGuessing(schema) {
   });
 }
 
-/** A checker compiled ahead of time, since compiling at start-up costs more than validating a runbook. */
+/** A quick check and, if it `explains`, a part that is read only to say what is wrong. */
 export function writeChecker(owner, name, referenced = [], { explains = true } = {}) {
+  const exported = explains
+    ? `import { errorsOf } from "./${name}-errors.part.js";
+export const validate: import("rbk/validator").Checker = Object.assign(check, { errorsOf });`
+    : "export const validate: (data: unknown) => boolean = check;";
+  write(owner, `${name}-check.ts`, `// @ts-nocheck\n${quickCheck(name, readSchema)}\n${exported}\n`);
+  if (explains) writeExplainer(owner, name, referenced);
+}
+
+/** Compiled ahead of time, since compiling at start-up costs more than validating a runbook. */
+function writeExplainer(owner, name, referenced) {
   const ajv = new Ajv({
-    allErrors: explains,
-    verbose: explains,
+    allErrors: true,
+    verbose: true,
     messages: false,
     discriminator: true,
     strictTypes: false,
@@ -51,14 +62,16 @@ export function writeChecker(owner, name, referenced = [], { explains = true } =
   for (const other of referenced) ajv.addSchema(withoutGuessing(readSchema(other)), `${other}.schema.json`);
   const code = standalone(ajv, ajv.compile(withoutGuessing(readSchema(name))));
   if (code.includes("require(")) throw new Error(`${name}.schema.json uses a keyword that needs ajv at run time`);
-  const typed = code
-    .replace("export const validate =", "export const validate: import('rbk/validator').Checker =")
+  const body = code
+    .replace("export const validate =", "const validate =")
+    .replace(/export default \w+;/, "")
     // Copying the list for each error would take quadratic time on a file full of them.
     .replace(
       /vErrors\.concat\((\w+(?:\.validate)?\.errors)\)/g,
       "($1.forEach((error) => vErrors.push(error)), vErrors)",
     );
-  write(owner, `${name}-check.ts`, `// @ts-nocheck\n${typed}`);
+  const errorsOf = "export const errorsOf = (data: unknown) => (validate(data) ? [] : validate.errors);";
+  write(owner, `${name}-errors.part.ts`, `// @ts-nocheck\n${body}\n${errorsOf}\n`);
 }
 
 const capitalize = (word) => word[0].toUpperCase() + word.slice(1);

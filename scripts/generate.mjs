@@ -10,5 +10,5 @@ writeChecker("supervisor", "journal", [], { explains: false });
 await writeTypes("supervisor", "journal");
 writeChecker("supervisor", "test");
 await writeTypes("supervisor", "test");
-writeChecker("supervisor", "versions", ["journal"], { explains: false });
+writeChecker("supervisor", "versions", [], { explains: false });
 await writeTypes("supervisor", "versions");

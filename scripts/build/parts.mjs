@@ -1,9 +1,10 @@
-// Every start of the program reads dist/cli.js whole, so heavy code that few commands need is kept out of it.
+// Most commands read dist/cli.js whole, so heavy code that few commands need is kept out of it.
 // A module named `<name>.part.ts` is built, with all that only it imports, as dist/parts/<package>-<name>.js, and is
 // read when it is imported. It shares the program's `rbk/validator` and `rbk/supervisor`, so that an error is of the
 // same class on both sides. Of anything else that it imports, it has a copy of its own.
-import { readdirSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+// A part that a plain `import` names must export only functions, and import nothing. It is read when one is called.
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, relative, resolve, sep } from "node:path";
 
 export const SHARED = ["rbk/validator", "rbk/supervisor"];
 
@@ -23,24 +24,43 @@ export function findParts() {
 
 /** A part is a function of the program's `require`. */
 export const PART_WRAPPER = {
-  banner: { js: 'module.exports=function(require,__fileUrl){"use strict";const module={exports:{}};' },
-  footer: { js: "return module.exports}" },
+  banner: { js: '(function(require,__fileUrl){"use strict";const module={exports:{}};' },
+  footer: { js: "return module.exports})" },
 };
 
-/** In the program, puts a few lines that load a part in that part's place. */
+const PART = /\.part\.(js|ts)$/;
+const sourceOf = ({ path, resolveDir }) => resolve(resolveDir, path).replace(/js$/, "ts");
+
+/** Puts a few lines that load a part in the place of each `import()` of it. */
 export const loadPartsLater = {
   name: "load parts later",
   setup(build) {
-    build.onResolve({ filter: /\.part\.js$/ }, ({ path, resolveDir }) => ({
-      path: nameOf(join(resolveDir, path).replace(/js$/, "ts")),
-      namespace: "part",
-    }));
+    build.onResolve({ filter: PART }, (args) =>
+      args.kind === "dynamic-import" ? { path: nameOf(sourceOf(args)), namespace: "part" } : undefined,
+    );
     build.onLoad({ filter: /./, namespace: "part" }, ({ path: name }) => ({
       resolveDir: "packages/cli/src",
       contents: `
         const shared = { ${SHARED.map((name) => `"${name}": () => require("${name}")`).join(", ")} };
-        const part = __load("./parts/${name}.js");
-        module.exports = part((name) => shared[name]?.() ?? __load(name), __fileUrl);`,
+        module.exports = __load("parts/${name}")((name) => shared[name]?.() ?? __requireExternal(name), __fileUrl);`,
     }));
+  },
+};
+
+/** Puts functions that load a part in the place of each plain `import` of it. */
+export const loadPartsWhenCalled = {
+  name: "load parts when called",
+  setup(build) {
+    build.onResolve({ filter: PART }, (args) =>
+      args.kind === "import-statement" ? { path: relative("", sourceOf(args)), namespace: "called" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "called" }, ({ path }) => {
+      const calls = Array.from(
+        readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm),
+        ([, name]) =>
+          `export const ${name} = (...args) => (part ??= __load("parts/${nameOf(path)}")()).${name}(...args);`,
+      );
+      return { contents: ["let part;", ...calls].join("\n") };
+    });
   },
 };

@@ -36,3 +36,18 @@ export const plugins = [
     "const childProcess = { spawn: (...args) => require('node:child_process').spawn(...args) };",
   ),
 ];
+
+/** `node:child_process` loads all of Node's streams and networking, so it waits until it is called. */
+export const lateChildProcess = {
+  name: "late child_process",
+  setup(build) {
+    build.onResolve({ filter: /^node:child_process$/ }, ({ path, namespace }) =>
+      namespace === "late" ? { external: true } : { path, namespace: "late" },
+    );
+    build.onLoad({ filter: /./, namespace: "late" }, ({ path }) => ({
+      contents: ["spawn", "spawnSync", "execFileSync"]
+        .map((name) => `export const ${name} = (...args) => require("${path}").${name}(...args);`)
+        .join("\n"),
+    }));
+  },
+};

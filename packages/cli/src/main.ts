@@ -1,5 +1,5 @@
 import { Command, CommanderError, Option } from "commander";
-import { causeOf, errorCode, InvalidFileError, printable, UsageError } from "rbk/validator";
+import { InvalidFileError, printable, UsageError } from "rbk/validator";
 import manifest from "../../../package.json" with { type: "json" };
 import { addBrowseCommands } from "./browse-commands.js";
 import type { ValidateOptions } from "./commands/validate.js";
@@ -19,6 +19,7 @@ import { addRecordCommand } from "./record-command.js";
 import { addReportCommands } from "./report-commands.js";
 import { addRunCommands } from "./run-commands.js";
 import { addServeCommand } from "./serve-command.js";
+import { surviveLostOutput } from "./standard-streams.js";
 import { styleFor } from "./style.js";
 import { addTestCommands } from "./test-commands.js";
 import { optimizeLater } from "./v8-flags.js";
@@ -77,21 +78,7 @@ function explain(error: unknown): string {
   return `rbk: ${unexpected(error)}\n`;
 }
 
-/** A reader that has gone, as in `| head`, must not stop a run. Output lost in any other way is a failure. */
-function surviveLostOutput(): void {
-  let lost = false;
-  process.stderr.on("error", () => {});
-  process.stdout.on("error", (error) => {
-    if (lost || errorCode(error) === "EPIPE") return;
-    lost = true;
-    process.stderr.write(`rbk: cannot write the results: ${causeOf(error)}\n`);
-    process.once("exit", () => {
-      process.exitCode ||= REFUSED;
-    });
-  });
-}
-
-surviveLostOutput();
+surviveLostOutput(REFUSED);
 process.on("uncaughtException", (error) => process.stderr.write(explain(error), () => process.exit(REFUSED)));
 // Setting the exit code, unlike calling exit, lets output that is still queued reach its pipe.
 createProgram()

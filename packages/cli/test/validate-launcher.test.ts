@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cliEnvironment, ROOT } from "../../../test/support/cli.js";
+import { CLI, cliEnvironment, ROOT } from "../../../test/support/cli.js";
 import { scratch } from "../../../test/support/scratch.js";
 
 const built = (name: string) => readFileSync(join(ROOT, "dist", name));
@@ -12,7 +12,7 @@ const edited = (name: string, from: string, to: string) =>
 /** What a copy of the program, with these files changed, prints: whether it used its cache, and then its help. */
 function start(changes: Record<string, Uint8Array> = {}): string {
   const files = Object.fromEntries(["rbk.js", "cli.js", "cli.cache"].map((name) => [name, built(name)]));
-  const cwd = scratch({ ...files, "start.js": 'console.log(require("./rbk.js").isCached)', ...changes });
+  const cwd = scratch({ ...files, "start.js": 'console.log(require("./rbk.js").loaded[0].isCached)', ...changes });
   const output = execFileSync(process.execPath, ["start.js", "--help"], {
     cwd,
     env: cliEnvironment(),
@@ -38,4 +38,18 @@ test.each([
   ["empty", () => Buffer.alloc(0)],
 ])("a cache that is %s is passed over", (_, cache) => {
   expect(start({ "cli.cache": cache() })).toMatch(/^false$/m);
+});
+
+test.each([
+  ["validate std/disk-pressure-triage", "validate"],
+  ["run std/disk-pressure-triage --input path=/ --dry-run", "run"],
+  ["hook claude-code", "hook"],
+  ["list disk", "cli"],
+])("`rbk %s` reads its own bundle first, and has a cache for it", (line, bundle) => {
+  const script = `const { loaded: [first] } = require(${JSON.stringify(CLI)});
+    require("fs").writeSync(1, require("path").basename(first.cacheFile) + " " + first.isCached + "\\n");`;
+  const cwd = scratch({ "start.js": script });
+  const options = { cwd, env: cliEnvironment(), input: "{}", encoding: "utf8" } as const;
+  const { stdout } = spawnSync(process.execPath, ["start.js", ...line.split(" ")], options);
+  expect(stdout.split("\n")).toContain(`${bundle}.cache true`);
 });

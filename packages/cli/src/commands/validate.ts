@@ -20,6 +20,7 @@ import { formatPretty } from "../diagnostics/pretty.js";
 import type { Totals } from "../diagnostics/report.js";
 import { oneLine, unexpected } from "../diagnostics/text.js";
 import { resolveRunbook } from "../resolve.js";
+import { print } from "../standard-streams.js";
 import { styleFor } from "../style.js";
 import { tuneForBatch } from "../v8-flags.js";
 
@@ -39,9 +40,6 @@ const FILES_PER_VALIDATOR = 100;
 
 /** From about this many files, V8 starts to optimise the validator. */
 const LARGE_BATCH = 50;
-
-/** Waits for a slow reader, so that output does not pile up in memory. */
-const print = (text: string) => new Promise((written) => process.stdout.write(text, written));
 
 const tell = (text: string) => process.stderr.write(withoutCommands(text));
 

@@ -1,3 +1,4 @@
+import { printsToTerminal } from "../standard-streams.js";
 import { styleFor } from "../style.js";
 import { githubReport } from "./github.js";
 import { jsonReport } from "./json.js";
@@ -6,7 +7,7 @@ import { type Report, summaryOf } from "./report.js";
 import { sarifReport } from "./sarif.js";
 
 function prettyReport(): Report {
-  const style = styleFor(process.stdout);
+  const style = styleFor({ isTTY: printsToTerminal() });
   return {
     file: (diagnostics, sources) => formatPretty(diagnostics, sources, style),
     end(totals) {

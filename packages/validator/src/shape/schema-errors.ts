@@ -24,7 +24,7 @@ export interface SchemaError {
 
 export interface Checker {
   (data: unknown): boolean;
-  errors?: SchemaError[] | null;
+  errorsOf(data: unknown): SchemaError[];
 }
 
 /** A schema error in words. */
@@ -62,7 +62,7 @@ export function shapeFaults(
 ): ShapeFault[] {
   if (check(data)) return [];
   const faults = new Map<string, ShapeFault>();
-  const errors = check.errors ?? [];
+  const errors = check.errorsOf(data);
   for (const [index, error] of errors.entries()) {
     if (ECHOES.has(error.keyword)) continue;
     const path = pathOf(error, data);
