@@ -10,6 +10,7 @@ import {
   type Value,
   valueText,
 } from "rbk/validator";
+import { holdsValue } from "../record/whole-words.js";
 import { type Reading, readingOf } from "./captures.js";
 import { type Chain, chainOf, mustStayWhole, type Part, replaceTask } from "./chain.js";
 import { type Evidence, runsOf, type StepEvidence } from "./evidence.js";
@@ -25,7 +26,6 @@ import {
   routineOf,
 } from "./routine.js";
 import { adaptTests } from "./task-tests.js";
-import { holdsValue } from "./template.js";
 import { THRESHOLDS } from "./thresholds.js";
 
 export interface Study {

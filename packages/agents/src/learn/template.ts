@@ -1,5 +1,6 @@
 // Finds the one text with placeholders that each run's text is a filling of.
 import { quote, shellWord, type Value, valueText } from "rbk/validator";
+import { standsApart } from "../record/whole-words.js";
 
 export interface Sample {
   text: string;
@@ -26,7 +27,6 @@ interface Candidate {
   isSlight: boolean;
 }
 
-const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const SLIGHT = /^(.{0,2}|\d{1,3}|true|false)$/s;
 
 /** `named` are the refs that the task itself mentions. Without `isShell`, quotes and spaces are characters like any other. */
@@ -95,16 +95,6 @@ function candidatesOf(samples: readonly Sample[], named: readonly string[]): Can
   });
   return candidates.sort((a, b) => +b.varies - +a.varies || b.length - a.length || +b.isNamed - +a.isNamed);
 }
-
-/** Whether the value is somewhere in the text, with no letter or digit touching it. */
-export function holdsValue(text: string, value: string): boolean {
-  for (let at = text.indexOf(value); at >= 0 && value !== ""; at = text.indexOf(value, at + 1))
-    if (standsApart(text, at, at + value.length)) return true;
-  return false;
-}
-
-const standsApart = (text: string, start: number, end: number) =>
-  !WORD_CHARACTER.test(text[start - 1] ?? "") && !WORD_CHARACTER.test(text[end] ?? "");
 
 /** The ways to write a value here so that the shell reads exactly it: unsplit and unexpanded, as a placeholder arrives. */
 function spellings(value: Value, quoting: Quoting): string[] {

@@ -99,7 +99,9 @@ export class Recording {
     }
     const { cwd, exitCode, durationMs, wasPrompted, hasOwnShell } = entry;
     const [stdout, stderr] = [plain(entry.stdout), plain(entry.stderr)];
-    const learnt = secrets.learnFromCommand(entry.command.replaceAll("\0", ""), stdout);
+    const learnt = secrets.learnFromCommand(entry.command.replaceAll("\0", ""), stdout, (word) =>
+      this.#entries.some((earlier) => isCommand(earlier) && earlier.stdout.includes(word)),
+    );
     // One word that is no program may be a password that was typed a moment too late.
     const isStray =
       exitCode === NOT_FOUND &&

@@ -121,6 +121,75 @@ describe("a secret in a command", () => {
   });
 });
 
+describe("a word that looks like a key", () => {
+  const KEY = "Xk9fQ2mZp7Lw4Rt8Vb3N";
+
+  it.each([`./tool a ${KEY}`, `X=${KEY} ./tool`, `curl -H 'X-Thing: ${KEY}' https://example.com`])(
+    "is a secret in %s",
+    async (command) => {
+      const { everything, data } = await drafted([command, { command: "cat /a", stdout: `${KEY}\n` }]);
+      expect(everything).not.toContain(KEY);
+      expect(Object.values(data.inputs)).toMatchObject([{ secret: true }]);
+    },
+  );
+
+  it.each([
+    [[`./tool --customer-id ${KEY}`]],
+    [[`ls /tmp/${KEY}`]],
+    [["./tool 0123456789abcdef0123456789abcdef"]],
+    [[{ command: "cat /a", stdout: `${KEY}\nother\n` }, `./tool ${KEY}`]],
+  ])("is kept and pointed out where it may be an id: %j", async (work) => {
+    const { runbook, said } = await drafted(work);
+    expect(runbook).not.toContain("secret: true");
+    expect(said).toMatch(/review .* looks random/);
+  });
+
+  it.each([
+    "AmazonEC2ReadOnlyAccess",
+    "api-7d9f8b6c5d-x2k4p",
+    "ELBSecurityPolicy-TLS13-1-2-2021-06",
+    "2027-01-04T15:00:00Z",
+    "Prod2EastUsBackup01",
+  ])("is not %s", async (word) => {
+    const { runbook, said } = await drafted([`./tool ${word}`]);
+    expect(runbook).toContain(word);
+    expect(said).not.toContain("random");
+  });
+
+  it("is not in the test's output", async () => {
+    expect((await drafted([{ command: "cat /a", stdout: `dsn ${KEY}\n` }])).test).not.toContain(KEY);
+  });
+});
+
+describe("a secret in a variable", () => {
+  it.each([
+    [[fill("export API_TOKEN=§"), "./tool $API_TOKEN"], './tool "$API_TOKEN"'],
+    [[fill("Y=§"), "curl -u me:$Y https://example.com"], 'curl -u me:"$Y"'],
+    [["./tool --token=${API_TOKEN}"], '--token="${API_TOKEN}"'],
+  ])("needs no person for want of quotes: %j", async (work, run) => {
+    expect((await drafted(work)).steps.at(-1).run).toContain(run);
+  });
+
+  it("among other words is left to a person, with the folder and a gate", async () => {
+    const { steps } = await drafted([fill('OPTS="--token § -v"'), "./tool $OPTS"]);
+    expect(steps).toMatchObject([
+      { kind: "gate" },
+      { kind: "manual", instruction: expect.stringContaining("in `/project`") },
+    ]);
+  });
+
+  it("is not asked for if a file sets it", async () => {
+    expect(
+      (await drafted(["source .env", 'curl -u "me:$DB_PASSWORD" https://example.com'])).data.inputs,
+    ).toBeUndefined();
+  });
+
+  it("is also what replaces it", async () => {
+    const { everything } = await drafted([fill("export API_TOKEN=§"), fill("sed -i 's/§/newwombat/' a.conf")]);
+    expect(everything).not.toMatch(/wombat/);
+  });
+});
+
 describe("a secret from elsewhere", () => {
   const uses: Typed[] = [
     {
@@ -151,6 +220,8 @@ describe("a secret from elsewhere", () => {
   it.each([
     ["kubectl get secret db -o jsonpath={.data.x}", base64(SECRET)],
     ["cat /etc/app.conf", fill("password = §\n")],
+    ["cat /etc/default/app", fill("PORT=80\nSTRIPE_KEY=§\n")],
+    ["grep STRIPE .env | cut -d= -f2", fill("§\n")],
     ["openssl rand -hex 8", fill("§\n")],
   ])("was printed by %s", async (command, stdout) => {
     isAbsent((await drafted([{ command, stdout }, ...uses])).everything);

@@ -46,6 +46,15 @@ describe("the kind of each step", () => {
     expect((await drafted(["ssh db1 'rm -rf /var/data'"])).steps[1].title).toBe("Run rm with ssh");
   });
 
+  it.each([
+    ["find cache -name '*.tmp' -delete", "Remove files in cache"],
+    ["curl -X DELETE https://example.com/a", "Send DELETE to /a"],
+    ["sort < a | head > b", "Write b"],
+    ["tar czf a.tgz b", "Make an archive"],
+  ])("does not pass %s off as a look", async (command, title) => {
+    expect((await drafted([command])).steps.at(-1).title).toBe(title);
+  });
+
   it("splits a line that looks and changes", async () => {
     expect(await outline(["git status && git pull"])).toEqual(["check: git status", "action: git pull"]);
   });
@@ -196,6 +205,14 @@ describe("values", () => {
     expect(said).toMatch(/review 2 .* does not follow the value "service"/);
   });
 
+  it.each([
+    [["wc logs/a.log", "cp logs/a.log logs/a.log.1"], "action: cp {{inputs.file}} {{inputs.file}}.1"],
+    [["ls v1.4.1", "ln -s old/v1.4.1 v1.4.1.2", "stat v1.4.1"], "action: ln -s old/{{inputs.version}} v1.4.1.2"],
+    [["wc logs/a.log", "cp logs/a.log old/a.log"], "action: cp logs/a.log old/a.log"],
+  ])("are followed into every change, or else stay as typed: %j", async (work, step) => {
+    expect(await outline(work)).toContain(step);
+  });
+
   it("are captured from a short pid", async () => {
     expect(await outline([printed("pgrep -o app", "812\n"), "kill 812"])).toContain(
       "action: kill {{steps.look-for-app.pid}}",
@@ -233,7 +250,7 @@ describe("values", () => {
   });
 
   it("reach only the commands that mention them, unless they are exported", async () => {
-    const { steps } = await drafted(["read -p 'File? ' f", "df", 'wc "$f"']);
+    const { steps } = await drafted(["read -p 'File? ' f", "df", "wc $f"]);
     expect(steps.map(({ env, run }) => env ?? run)).toEqual(["df", 'f={{inputs.f}}\nwc "$f"']);
   });
 

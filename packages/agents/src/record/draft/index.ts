@@ -17,6 +17,7 @@ import { type Declared, Desk, type DraftNote, isKeptCommand, type Kept, shown } 
 import { declareSecrets, declareVariables, withRefs } from "./given.js";
 import { withApprovals, withGates } from "./guards.js";
 import { MARK } from "./literals.js";
+import { possibleKeysIn } from "./random-words.js";
 import { sift } from "./sift.js";
 import { type StepOptions, writeSteps } from "./steps.js";
 import { testOf } from "./test-file.js";
@@ -44,6 +45,7 @@ export interface Draft {
 
 /** Each round leaves to a person the steps that the validator refused. */
 const MOST_ROUNDS = 4;
+const MOST_KEYS_NOTED = 10;
 
 /** Throws a `UsageError` if no work is left, or too much. The recording stays as it is. */
 export function draftRunbook(recording: Recording, { id, folder, programs = [] }: DraftOptions): Draft {
@@ -96,10 +98,24 @@ export function draftRunbook(recording: Recording, { id, folder, programs = [] }
         isFinal = false;
       } else desk.note("review", rule === "too-many-steps" ? undefined : kept?.entry, `${message} (${rule})`);
     }
-    if (isFinal) return { runbook, test: testOf(data, written), notes: desk.notesInOrder };
+    if (isFinal) {
+      const test = testOf(data, written);
+      notePossibleKey("runbook.yaml", runbook, desk);
+      notePossibleKey("runbook.test.yaml", test, desk);
+      return { runbook, test, notes: desk.notesInOrder };
+    }
     if (error && round === MOST_ROUNDS)
       for (const kept of work) forced.set(kept, forced.get(kept) ?? "it may rely on a step that rbk cannot run");
   }
+}
+
+function notePossibleKey(file: string, text: string, desk: Desk): void {
+  for (const word of possibleKeysIn(text).slice(0, MOST_KEYS_NOTED))
+    desk.note(
+      "review",
+      undefined,
+      `${file} has a word that looks random, ${shown(`${word.slice(0, 4)}…`)}: if it is a secret, take it out`,
+    );
 }
 
 const listOf = <T>(items: T[]) => (items.length > 0 ? items : undefined);

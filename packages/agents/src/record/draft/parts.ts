@@ -42,6 +42,14 @@ export function obstacleOf(kept: KeptCommand, cwd: string | undefined, desk: Des
   );
 }
 
+export function isDestructiveByHand(command: string, desk: Desk): boolean {
+  const { effect } = desk.analyze(command);
+  // In an editor or a session, the person sees each change as they make it.
+  return effect === "destructive" || (effect === "unknown" && !loadAssembly().terminalUse(withPlaceholders(command)));
+}
+
+export const inFolder = (cwd: string | undefined): string => (cwd ? ` in \`${cwd.replaceAll("{{", "{ {")}\`` : "");
+
 export function manualPart(
   id: string,
   title: string,
@@ -49,10 +57,6 @@ export function manualPart(
   cwd: string | undefined,
   desk: Desk,
 ): SequencePart {
-  const { effect } = desk.analyze(command);
-  // In an editor or a session, the person sees each change as they make it.
-  const destructive =
-    effect === "destructive" || (effect === "unknown" && !loadAssembly().terminalUse(withPlaceholders(command)));
   const apart = edited(
     command,
     openingsIn(command).map((at) => ({ start: at + 1, end: at + 1, text: " " })),
@@ -61,7 +65,7 @@ export function manualPart(
     (ref) => desk.values.get(ref)?.secret,
   );
   const hints = [
-    cwd && ` in \`${cwd.replaceAll("{{", "{ {")}\``,
+    inFolder(cwd),
     apart !== command && ", with no space in each `{ {`",
     secrets.length > 0 && `, with the secret in place of each \`<name>\``,
     command.includes(MASK) && `, with the secret in place of \`${MASK}\``,
@@ -73,7 +77,7 @@ export function manualPart(
     kind: "manual",
     title,
     instruction,
-    destructive,
+    destructive: isDestructiveByHand(command, desk),
     onFailure: "abort",
   };
 }

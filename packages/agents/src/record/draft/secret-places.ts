@@ -2,6 +2,7 @@
 import type { Redactor } from "rbk/supervisor";
 import { isCredentialName } from "rbk/validator";
 import { indexesOf, type Line, type Literal, readLine, type SimpleCommand, UNKNOWN, unwrapped } from "./literals.js";
+import { randomWordsIn } from "./random-words.js";
 
 export interface FoundSecret {
   /** `UNKNOWN` for whatever `variable` holds. */
@@ -12,6 +13,8 @@ export interface FoundSecret {
   variable?: string;
   /** Where it starts in the line. */
   start: number;
+  /** Only its look speaks for it. */
+  isGuess?: boolean;
 }
 
 /** Matched against a command's words, joined by spaces. The group is the secret. */
@@ -112,6 +115,7 @@ export function findSecrets(
         found.push({ ...inner, start: word.places[inner.start]?.start ?? -1 });
   }
   if (depth > 0) return found;
+  found.push(...guessesIn(line, found));
 
   // Comments, and what does not parse.
   const inWords = new Set(line.literals.flatMap(({ places }) => places.map(({ start }) => start)));
@@ -125,6 +129,26 @@ export function findSecrets(
       });
   }
   return found;
+}
+
+const NAMES_NO_SECRET = /(?:(?:^|[\W_])(?:ids?|name|arn|version|hash|digest|etag|cursor)|ssh-\w+|SHA256)\W*$/i;
+
+/** Words that look like keys, where no other rule found one and nothing calls them something else. */
+function* guessesIn({ literals }: Line, found: FoundSecret[]): Generator<FoundSecret> {
+  for (const [index, { text, places }] of literals.entries())
+    for (const [from, to] of randomWordsIn(text)) {
+      const value = text.slice(from, to);
+      const before =
+        from === 0 ? (literals[index - 1]?.text.slice(-100) ?? "") : text.slice(Math.max(0, from - 100), from);
+      if (
+        NAMES_NO_SECRET.test(before.replace(/(?<=[a-z])(?=[A-Z])/g, "_")) ||
+        value.startsWith("-") ||
+        found.some((each) => each.value.includes(value))
+      )
+        continue;
+      const variable = /^([A-Za-z_]\w*)=$/.exec(before)?.[1];
+      yield { value, name: variable ?? "secret", variable, start: places[from]?.start ?? -1, isGuess: true };
+    }
 }
 
 const groupOf = (match: RegExpMatchArray) => match.indices?.[1] as [number, number];
@@ -227,8 +251,9 @@ export function printsSecrets({ commands }: Line, lifted: string): boolean {
     ].join(" ");
     if (/^(?:env|printenv|export|declare(?: -\w+)?|set)$/.test(text)) return true;
     return /^(?:cat|head|tail|printenv|kubectl|oc|aws|az|gcloud|gh|op|jq|yq|grep|docker)$/.test(program)
-      ? /passw|secret|token|credential|pgpass|netrc|\.key\b|api.?key|with-decryption/i.test(text) &&
-          !/ (?:create|delete|apply|describe|login|patch|annotate|label) /.test(text)
+      ? /passw|secret|token|credential|pgpass|netrc|\.key\b|\.env(?:rc)?\b|\/environ\b|api.?key|with-decryption/i.test(
+          text,
+        ) && !/ (?:create|delete|apply|describe|login|patch|annotate|label) /.test(text)
       : /^(?:openssl rand|pwgen|mkpasswd|pass |gopass |sops |op read|(?:vault|bao) (?:kv get|read|print|login|token create|operator init)|base64 (?:-d|--decode)|gpg .*(?:-d|--decrypt))/.test(
           text,
         );

@@ -29,6 +29,9 @@ const SHORTEST_GUESS = 6;
 const MOST_SEARCHED = 256 * 1024;
 /** Output may list any number of tokens. Past this, they are masked by their shape alone. */
 const MOST_FROM_ONE_TEXT = 20;
+/** A variable as a file or `env` shows it. A value without a digit may be a plain word, as that of `SORT_KEY` is. */
+const SETTING =
+  /^[ \t-]{0,40}(?:export )?([A-Z][A-Z\d_]{0,80})(?:=|: )["']?(?![~./$<*])(?=[^\s"']{0,200}\d)([^\s"']{8,200})["']?$/gm;
 
 export const inputName = (text: string): string =>
   loadAssembly()
@@ -102,11 +105,17 @@ export class Secrets {
     }
   }
 
-  /** Gives the command with a mark for each secret that it gives away itself. */
-  learnFromCommand(given: string, stdout: string): { command: string; printsSecrets: boolean } {
+  /** Gives the command with a mark for each secret that it gives away itself. What `wasPrinted` openly is taken for an id. */
+  learnFromCommand(
+    given: string,
+    stdout: string,
+    wasPrinted: (word: string) => boolean,
+  ): { command: string; printsSecrets: boolean } {
     const line = readLine(given);
     this.#recall([given, ...line.literals.map(({ text }) => text)].join("\n"));
-    const found = findSecrets(given, this.#redactor, line);
+    const found = findSecrets(given, this.#redactor, line).filter(
+      ({ isGuess, value }) => !isGuess || !wasPrinted(value),
+    );
     for (const { text } of line.literals) {
       const [, variable, value] = /^([A-Za-z_]\w*)=([^\0]+)$/.exec(text) ?? [];
       if (variable && value) this.#assigned.set(variable, value);
@@ -128,6 +137,7 @@ export class Secrets {
             : this.add(value, name, variable);
       if (secret && !marks.has(start)) marks.set(start, [value, secret]);
     }
+    for (const { text } of line.literals) this.#learnReplacement(text);
     const edits = line.literals.flatMap((word) => {
       const own: Edit[] = [];
       for (let at = 0; at < word.text.length && marks.size > 0; at++) {
@@ -151,6 +161,13 @@ export class Secrets {
     return { command, printsSecrets: prints };
   }
 
+  /** What `s/old/new/` puts in the place of a secret is one too. */
+  #learnReplacement(script: string): void {
+    const [, , old = "", replacement = ""] = /^s([/|#,@:])(.+?)\1(.+?)\1\w*$/.exec(script) ?? [];
+    const secret = this.#byValue.get(old.replace(/\\(\W)/g, "$1"));
+    if (secret && !replacement.includes(UNKNOWN)) this.add(replacement, `new_${secret.name}`);
+  }
+
   #withheld(wanted: string, variable: string | undefined): StoredSecret {
     return (
       this.#all.find(({ name, fingerprint }) => name === inputName(wanted) && !fingerprint) ??
@@ -167,6 +184,10 @@ export class Secrets {
       const { name, variable } = nameAfter(text.slice(Math.max(0, start - 100), start), "");
       this.add(value, name, variable);
     }
+    const settings = [...text.matchAll(SETTING)].filter(
+      ([, name = "", value = ""]) => isCredentialName(name) && !value.includes(MASK),
+    );
+    for (const [, name = "", value = ""] of settings.slice(0, MOST_FROM_ONE_TEXT)) this.add(value, name, name);
   }
 
   /** The command with a mark for each secret that stands in it as it is, and a mask for any in another form. */

@@ -8,7 +8,7 @@ import { unwrapped } from "./literals.js";
 const NOISE =
   /^(?:clear|reset|history|exit|logout|man|info|tldr|help|apropos|whatis|pwd|dirs|jobs|fg|bg|stty|tput|ll|la|l|less|more|most|set|shopt|:)$/;
 const IDLE_LINE =
-  /^(?:echo "?\$\?"?|echo|alias|export(?: -p)?|history *\|.*|(?:\S*\/)?rbk record\b.*|[\w./ -]+ --help(?: *\|.*)?)$/;
+  /^(?:echo "?\$\?"?|echo|alias|export(?: -p)?|history *\|.*|(?:print)?env(?: *\|.*)?|(?:\S*\/)?rbk record\b.*|[\w./ -]+ --help(?: *\|.*)?)$/;
 /** They show something until they are told to stop, and leave nothing behind. */
 const VIEWER = /^(?:top|htop|btop|atop|iftop|iotop|nethogs|glances|watch|tig|view|mtr)$/;
 /** For these, the exit code is an answer. */
@@ -104,7 +104,7 @@ function noiseIn(command: string, desk: Desk): string | undefined {
   if (
     IDLE_LINE.test(command) &&
     !/[;&>]|\|\|/.test(command) &&
-    (!command.includes("|") || /\| *(?:grep|head|tail)[^|]*$/.test(command))
+    (!command.includes("|") || /\| *(?:grep|head|tail|sort)[^|]*$/.test(command))
   )
     return "is no part of the work";
   if (isBroken || programs.length === 0) return undefined;

@@ -4,7 +4,7 @@ import { type Desk, isKeptCommand, type Kept, type KeptCommand, shown, withPlace
 import { expectationOf } from "./expectations.js";
 import { type Folder, foldersOf, pathFrom, projectOf, readsFile, withRootedSource } from "./folders.js";
 import type { Variables } from "./given.js";
-import { commandPart, manualPart, obstacleOf } from "./parts.js";
+import { commandPart, inFolder, isDestructiveByHand, manualPart, obstacleOf } from "./parts.js";
 import { ReliedOutput } from "./relied-output.js";
 import { isChange, onlySets } from "./sift.js";
 import { titleOf } from "./titles.js";
@@ -81,6 +81,17 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions): Step
     desk.note(kind === "added" ? "changed" : "review", entry, text);
   }
   const stepOf = new Map(work.map((kept, index) => [kept, steps[index]?.[0] as StepData]));
+  // What the assembly left to a person needs its folder and its gate too.
+  for (const kept of commands) {
+    const step = stepOf.get(kept);
+    if (step?.kind !== "manual" || obstacles.get(kept)) continue;
+    const { cwd, followsMoves } = folders.get(kept) as Folder;
+    step.instruction = String(step.instruction).replace(
+      /(?<=^|\n)Run this yourself(?=:)/,
+      (order) => order + inFolder(followsMoves ? undefined : cwd),
+    );
+    if (isDestructiveByHand(kept.command, desk)) Object.assign(step, { risk: "destructive", requires_approval: true });
+  }
   for (const { name, declared, printedBy } of values) {
     const step = printedBy && stepOf.get(printedBy.command);
     if (step)

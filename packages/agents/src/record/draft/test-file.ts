@@ -3,6 +3,7 @@ import { renderYaml } from "rbk/render";
 import type { Runbook } from "rbk/validator";
 import { headOf } from "../work.js";
 import { isKeptCommand } from "./desk.js";
+import { withoutPossibleKeys } from "./random-words.js";
 import type { Written } from "./steps.js";
 
 /** Of output that nothing reads, for each stream and for all together. */
@@ -13,6 +14,7 @@ const ANY_VALUE = "1";
 
 export function testOf({ inputs = {} }: Runbook, written: Written[]): string {
   const most = Math.min(MOST_SHOWN, Math.floor(MOST_IN_ALL / written.length));
+  const sample = (output: string) => withoutPossibleKeys(headOf(output, most));
   const results: Record<string, object> = {};
   const answers: Record<string, unknown> = {};
   for (const [index, { step, kept, readsOutput }] of written.entries()) {
@@ -34,8 +36,8 @@ export function testOf({ inputs = {} }: Runbook, written: Written[]): string {
       } = isOwn && kept.recorded.isOutputKnown && !step.background ? kept.recorded : {};
       results[step.id] = {
         exit_code: kept.outcome ? (exitCode ?? kept.recorded.exitCode) : undefined,
-        stdout: (readsOutput ? stdout : headOf(stdout, most)) || undefined,
-        stderr: carried.join("") || headOf(stderr, most) || undefined,
+        stdout: (readsOutput ? stdout : sample(stdout)) || undefined,
+        stderr: carried.join("") || sample(stderr) || undefined,
       };
     }
   }

@@ -31,6 +31,7 @@ const PHRASES = new Map(
     find: "Find files in %",
     wc: "Count %",
     stat: "Inspect %",
+    readlink: "Read the link %",
     diff: "Compare %",
     cmp: "Compare %",
     test: "Test %",
@@ -111,13 +112,12 @@ export function titleOf({ command, title, outcome }: KeptCommand, desk: Desk): s
   );
   const working = innermost.filter(({ program }) => !/^(?:cd|export|sleep)$|\s/.test(program));
   if (assigned) return `Set ${assigned}`;
-  const file = commands.flatMap(({ files }) => files).find(({ text }) => text !== "/dev/null");
-  if (
-    effect !== "read" &&
-    file &&
-    worst.every((program) => program.includes(">")) &&
-    /^(?:echo|printf|cat|:|)$/.test(working[0]?.program ?? "")
-  )
+  const file = commands
+    .flatMap(({ files }) => files)
+    .find(
+      ({ text, places }) => text !== "/dev/null" && !/<\s*["']?$/.test(command.slice(0, places[0]?.start).slice(-8)),
+    );
+  if (effect !== "read" && file && worst.every((program) => program.includes(">")))
     return `${effect === "destructive" ? "Empty" : "Write"} ${nounOf(file, command)}`;
   const main = working.find(({ program }) => worst.includes(program)) ?? working[0] ?? innermost[0];
   if (!main) return "Run the command";
@@ -136,7 +136,7 @@ function nounOf({ text: known, places }: Literal, command: string): string {
   const text = known.includes(UNKNOWN) ? named : known;
   if (known.includes(UNKNOWN) && /[$`\0]/.test(named)) return "";
   const [, prefix, sole] = /^(?:([\w.]+)[/@])?<([\w-]+)>$/.exec(text) ?? [];
-  if (sole && sole.length < 3) return "";
+  if (sole && sole.length < 3) return prefix && !kindOf(prefix) ? text : "";
   if (sole && (!prefix || kindOf(prefix) || text.includes("@")))
     return `the ${sole.replace(/_\d+$/, "").replaceAll("_", " ").toLowerCase()}`;
   if (/^[*.]$|^\.\/\*?$/.test(text)) return "this folder";
@@ -145,7 +145,11 @@ function nounOf({ text: known, places }: Literal, command: string): string {
   return text.length > 24 && !/\s/.test(text) ? (text.split("/").findLast(Boolean) ?? text) : text;
 }
 
-function phraseOf({ program, path, operands, words, isKnown }: Invocation, command: string, isRead: boolean): string {
+function phraseOf(
+  { program, path, operands, words, isKnown, simple }: Invocation,
+  command: string,
+  isRead: boolean,
+): string {
   const nouns = operands.flatMap((index) => {
     const word = words[index];
     // It may be the value of an option that the catalog does not list.
@@ -155,7 +159,7 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
       operands.length > 1;
     return !word || isDoubtful || word.text === "]" ? [] : [nounOf(word, command)];
   });
-  const [first = "", second] = nouns;
+  const [first = isRead && simple.files[0] && program === "wc" ? nounOf(simple.files[0], command) : "", second] = nouns;
   const kind = isKubernetes(program) && kindOf(first) ? first : undefined;
   const target = ACTS_ON_LAST.test(program)
     ? (nouns.at(-1) ?? "")
@@ -182,8 +186,15 @@ function phraseOf({ program, path, operands, words, isKnown }: Invocation, comma
         : table;
     return `${capital(action)}${{ delete: " from", insert: " into" }[action] ?? ""} ${object}`;
   }
-  if (program === "curl")
-    return `${isRead ? "Request" : "Send a request to"} ${nouns.find((noun) => noun !== "") ?? "the address"}`;
+  const line = words.map(({ text }) => text).join(" ");
+  if (program === "curl") {
+    const method = / (?:-[a-zA-Z]*X ?|--request[ =])([A-Z]+)\b/.exec(line)?.[1] ?? "a request";
+    return `${isRead ? "Request" : `Send ${method} to`} ${nouns.find((noun) => noun !== "") ?? "the address"}`;
+  }
+  if (program === "find" && !isRead)
+    return fill(/ -delete\b| rm /.test(line) ? "Remove files in %" : "Change files in %");
+  const tarMode = program === "tar" ? /^\S+ -?[a-zA-Z]*?([cxt])[a-zA-Z]* /.exec(line)?.[1] : undefined;
+  if (tarMode) return `${{ c: "Make", x: "Unpack", t: "List" }[tarMode]} an archive`;
   if (/-cli$/.test(program) && /^\w+$/.test(path[0] ?? first))
     return `Send ${(path[0] ?? first).toUpperCase()} to ${program.slice(0, -4)}`;
   if (program === "sed" && isRead) return fill("Read %");

@@ -48,11 +48,14 @@ export function groupsOf(commands: KeptCommand[], desk: Desk): Group[] {
       for (const [, label, id = ""] of text.matchAll(ID_IN_SCRIPT))
         if (isGenerated(id)) labels.set(id, labels.get(id) ?? label);
   }
-  const repeated = new Set([...byText].flatMap(([text, uses]) => (uses.length > 1 ? text : [])));
   for (const id of labels.keys()) if (!byText.has(id)) byText.set(id, []);
-  for (const command of commands)
-    for (const place of mentionsIn(command, desk, { known: byText, repeated, placed }))
-      byText.get(textOf(place))?.push({ ...place, command });
+  const addAll = (find: (command: KeptCommand) => Iterable<Place>) => {
+    for (const command of commands)
+      for (const place of find(command)) byText.get(textOf(place))?.push({ ...place, command });
+  };
+  addAll((command) => mentionsIn(command, desk, (token, word) => byText.has(token) && placed.get(word) !== token));
+  const repeated = new Set([...byText].flatMap(([text, uses]) => (uses.length > 1 ? text : [])));
+  addAll((command) => piecesIn(command, desk, repeated));
 
   const groups = [...byText].flatMap(([text, uses]): Group[] => {
     const names = [...new Set(uses.flatMap(({ name }) => name ?? []))];
@@ -79,52 +82,58 @@ function placesOf({ command }: KeptCommand, desk: Desk): Place[] {
   return [...assigned, ...invocations.filter(({ program }) => !TAKES_NO_VALUES.test(program)).flatMap(placesIn)];
 }
 
-interface Seen {
-  known: ReadonlyMap<string, unknown>;
-  repeated: ReadonlySet<string>;
-  /** The text that each word is a use of already. */
-  placed: ReadonlyMap<Literal, string>;
-}
-
-/** Where a known text also stands: within a script or a query, after a `=`, as a redirection's file, or in a path. */
-function* mentionsIn({ command }: KeptCommand, desk: Desk, { known, repeated, placed }: Seen): Generator<Place> {
+/** The tokens of a command that could hold a value, each with the characters around it. */
+function* tokensIn({ command }: KeptCommand, desk: Desk) {
   const { literals, commands } = desk.read(command);
   const uses = desk.analyze(command).commands;
-  const files = new Set(commands.flatMap((simple) => simple.files));
   const programs = new Set(commands.map(({ words }) => words[0]));
   const operation = new Set(uses.flatMap(({ program, subcommand = "" }) => [program, ...subcommand.split(" ")]));
   const hasClient = uses.some(({ program }) => SQL_CLIENT.test(program));
   for (const word of literals.filter((each) => !programs.has(each))) {
     const { text } = word;
     const isQuery = hasClient && /\b(?:select|insert|update|delete|alter|create|drop|grant|show)\s/i.test(text);
-    const isInScript = isScript(word);
     for (const { 0: token, index } of text.matchAll(TOKEN)) {
       const [before = "", after = ""] = [text[index - 1], text[index + token.length]];
       if ([UNKNOWN, "$", "~"].includes(before) || after === UNKNOWN || after === "=" || operation.has(token)) continue;
       // In a query, a plain word outside quotes is a keyword or the name of a table.
-      if (isQuery && before !== "'" && /^[a-z_]+$/i.test(token)) continue;
-      const standsAlone = (isInScript || files.has(word) || before === "=") && !/[*?[{]/.test(before + after);
-      if (standsAlone && known.has(token) && placed.get(word) !== token && !isSmallNumber(token))
-        yield { word, from: index, to: index + token.length };
-      for (const [from, to] of piecesOfPath(token))
-        if (repeated.has(token.slice(from, to))) yield { word, from: index + from, to: index + to };
+      if (!isQuery || before === "'" || !/^[a-z_]+$/i.test(token)) yield { word, token, index, before, after };
     }
   }
 }
 
-/** The folders of a rooted path, a file's name without its folder, and either without its last ending. */
-function piecesOfPath(path: string): [number, number][] {
+/** Where a text stands by itself: within a script or a query, after a `=`, or as a redirection's file. */
+function* mentionsIn(
+  kept: KeptCommand,
+  desk: Desk,
+  isWanted: (token: string, word: Literal) => boolean,
+): Generator<Place> {
+  const files = new Set(desk.read(kept.command).commands.flatMap((simple) => simple.files));
+  const scripts = new Set(desk.read(kept.command).literals.filter(isScript));
+  for (const { word, token, index, before, after } of tokensIn(kept, desk)) {
+    const standsAlone = (scripts.has(word) || files.has(word) || before === "=") && !/[*?[{]/.test(before + after);
+    if (standsAlone && isWanted(token, word) && !isSmallNumber(token))
+      yield { word, from: index, to: index + token.length };
+  }
+}
+
+function* piecesIn(kept: KeptCommand, desk: Desk, known: ReadonlySet<string>): Generator<Place> {
+  for (const { word, token, index } of tokensIn(kept, desk))
+    for (const [from, to] of piecesOfPath(token, known)) yield { word, from: index + from, to: index + to };
+}
+
+/** A path, a file's name, a version or a numbered name does not turn up in another path by chance, as `api` or `1000` may. */
+const isDistinct = (text: string) => /\p{L}.*[\d/]|\/.|.\.[a-z]+$|^\d+\.\d+\.\d/u.test(text) && text.length > 3;
+
+/** The known runs of a path's parts, with or without their endings. */
+function piecesOfPath(path: string, known: ReadonlySet<string>): [number, number][] {
   if (path.includes("://")) return [];
-  const slashes = [...indexesOf(path, "/")];
-  const name = (slashes.at(-1) ?? -1) + 1;
-  const ending = path.lastIndexOf(".");
-  const ends = ending > name ? [path.length, ending] : [path.length];
-  const pieces: [number, number][] = [
-    ...(path.startsWith("/") ? [...slashes.slice(1, MOST_FOLDERS), ...ends] : []).map((to): [number, number] => [
-      0,
-      to,
-    ]),
-    ...ends.filter((to) => /\.[a-z]+$/.test(path.slice(name, to))).map((to): [number, number] => [name, to]),
-  ];
-  return pieces.filter(([from, to]) => to - from < path.length);
+  const starts = [0, ...[...indexesOf(path, "/")].map((at) => at + 1)].slice(0, MOST_FOLDERS);
+  // `1.4` is no piece of `1.4.1`.
+  const ends = [...path.matchAll(/\/|(?<!\d)\.|\.(?!\d)|$/g)].map(({ index }) => index).slice(0, MOST_FOLDERS);
+  return starts.flatMap((from) =>
+    ends.flatMap((to): [number, number][] => {
+      const piece = path.slice(from, Math.max(from, to));
+      return piece !== path && known.has(piece) && isDistinct(piece) ? [[from, to]] : [];
+    }),
+  );
 }

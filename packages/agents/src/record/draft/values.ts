@@ -1,11 +1,12 @@
 // Finds the values of the work: what an earlier command printed becomes a capture, and what is repeated an input.
 import { isDeepStrictEqual } from "node:util";
 import { isCredentialName, loadAssembly, parseValue, type ValueSpec } from "rbk/validator";
+import { holdsValue } from "../whole-words.js";
 import { type Declared, type Desk, type KeptCommand, shown } from "./desk.js";
 import { type Edit, edited, type Literal, MARK, markOf, replacing } from "./literals.js";
 import { type Source, sourceOf } from "./printed.js";
 import { inputName } from "./secrets.js";
-import { onlySets } from "./sift.js";
+import { isChange, onlySets } from "./sift.js";
 import { type Group, groupsOf, isGenerated, TOKEN } from "./uses.js";
 
 export interface FoundValue {
@@ -38,6 +39,7 @@ export function findValues(
   const groups = groupsOf(commands, desk).filter(({ text }) => !literal.has(text));
   const printers = printersOf(commands, new Set(groups.map(({ text }) => text)));
   const folders = [...new Set(commands.map(({ recorded }) => `${recorded.cwd}/`))];
+  const changes = commands.filter((command) => isChange(command, desk));
   const found: FoundValue[] = [];
   /** The parts of each word that a value stands for already. */
   const taken = new Map<Literal, [number, number][]>();
@@ -58,6 +60,19 @@ export function findValues(
         "changed",
         unfit.entry,
         `${shown(text)} stays as it was typed, since a value in its place could change what ${shown(unfit.command)} does`,
+      );
+      continue;
+    }
+    const stranded =
+      value.isSet || value.printedBy || (group.name && !/file|path/.test(group.name))
+        ? undefined
+        : strandedBy(value, changes);
+    if (stranded) {
+      desk.values.delete(value.ref);
+      desk.note(
+        "changed",
+        stranded.entry,
+        `${shown(text)} stays as it was typed, since ${shown(stranded.command)} would not follow another file`,
       );
       continue;
     }
@@ -135,6 +150,16 @@ export function withMarks(commands: KeptCommand[], values: FoundValue[], desk: D
   return marked;
 }
 
+/** A change that would still name the recorded file. With another value it could overwrite that file's backup. */
+function strandedBy({ text, edits }: FoundValue, changes: KeptCommand[]): KeptCommand | undefined {
+  const name = /(?:^|\/)([^/]+\.[a-z]{1,5})$/.exec(text)?.[1];
+  if (!name || text.includes("://")) return undefined;
+  return changes.find(
+    (kept) =>
+      kept.command.includes(name) && holdsValue(edited(kept.command, edits.get(kept) ?? []).replace(MARK, " "), name),
+  );
+}
+
 /** With a value in place of the text, the command must be as safe, need the same rights and have the same effect. */
 function keepsMeaning(command: KeptCommand, { edits }: FoundValue, desk: Desk): boolean {
   if (command.byHand) return true;
@@ -161,7 +186,8 @@ function typeOf(text: string, isCaptured: boolean): Declared {
 }
 
 function nameByForm(text: string): string {
-  if (/^[\d.]{7,15}$/.test(text)) return "address";
+  if (/^\d{1,3}(?:\.\d{1,3}){3}$/.test(text)) return "address";
+  if (/^v?\d+(?:\.\d+)+$/.test(text)) return "version";
   if (text.includes("/") || /\.[a-z]{2,5}$/.test(text)) return /\.\w{1,5}$/.test(text) ? "file" : "path";
   return isGenerated(text) ? "id" : "name";
 }
