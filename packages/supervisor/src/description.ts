@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, resolve } from "node:path";
 import {
-  findPlaceholders,
+  fillPlaceholders,
   formatDuration,
   type Input,
   nameOf,
@@ -14,7 +14,8 @@ import {
   writePath,
 } from "rbk/validator";
 import { firstStep, inputValues } from "./core/calls.js";
-import { showText, type Values } from "./core/held.js";
+import { shown, showText, type Values } from "./core/held.js";
+import { EMPTY, entryFor } from "./core/table.js";
 import { resolveInputs } from "./inputs.js";
 import { type PlannedStep, type StepFacts, stepFacts } from "./plan.js";
 import { requestOf } from "./policy/policy.js";
@@ -91,7 +92,7 @@ export function describeRunbook(runbook: ValidRunbook, options: DescribeOptions 
   const prose = (text: string | undefined) => text && showText(text, values).trim();
 
   const name = nameOf(runbook.file, cwd);
-  const { builtIn } = requestOf(runbook, {}, (path) => path);
+  const { builtIn } = requestOf(runbook, EMPTY, (path) => path);
   const allowed = runbook.capabilities.filter((capability) => !builtIn.has(capability));
   const args = [
     ...["rbk", "run", name],
@@ -183,8 +184,9 @@ function inputFlags({ name, secret, list }: Input, chosen: Value | undefined, ha
 function allowing(capability: string, folder: string, values: Values): string {
   const template = writePath(capability);
   if (template === undefined) return capability;
-  const blanks = findPlaceholders(template).map(({ ref }) => [ref, `<${ref.split(".").at(-1)}>`]);
-  const path = showText(template, { ...Object.fromEntries(blanks), ...values });
+  const path = fillPlaceholders(template, (ref) =>
+    valueText(shown(entryFor(values, ref) ?? `<${ref.split(".").at(-1)}>`)),
+  );
   const startsUnknown = template.startsWith("{{") && path.startsWith("<");
   return `${WRITE}:${startsUnknown || isAbsolute(path) ? path : resolve(folder, path)}`;
 }

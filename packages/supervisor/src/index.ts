@@ -7,6 +7,7 @@ export { type Effect, effectOf } from "./core/effects.js";
 export type { Actor, JournalRecord, Outcome, Question, RunEvent, TimedEvent } from "./core/events.js";
 export { type Held, MASK, shownValues } from "./core/held.js";
 export type { State } from "./core/state.js";
+export { entriesOf, type Table } from "./core/table.js";
 export { begin, type Transition, transition } from "./core/transition.js";
 export * from "./description.js";
 export { interpreted } from "./executor/launch.js";

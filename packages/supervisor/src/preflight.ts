@@ -13,6 +13,7 @@ import {
 import { firstStep } from "./core/calls.js";
 import { isPlain, type Values } from "./core/held.js";
 import { judgeDecision } from "./core/judge.js";
+import { entryFor } from "./core/table.js";
 import type { Executor } from "./executor/types.js";
 import { type Environment, variablesOf } from "./policy/environment.js";
 import { filesOf } from "./versions/digest.js";
@@ -35,13 +36,16 @@ export class MissingOnMachineError extends UsageError {
 
 /** The steps that a run can come to, as far as its inputs settle its decisions. */
 function stepsInReach(runbook: ValidRunbook, inputs: Values): Step[] {
-  const isKnown = (ref: string) => inputs[ref] !== undefined && isPlain(inputs[ref]);
+  const isKnown = (ref: string) => {
+    const held = entryFor(inputs, ref);
+    return held !== undefined && isPlain(held);
+  };
   const edges = new Map<string, Edge[]>(runbook.steps.map(({ id }) => [id, []]));
   for (const edge of runbook.edges) edges.get(edge.from)?.push(edge);
   const reached = new Set([stepOf(runbook, firstStep(runbook))]);
   for (const step of reached) {
     const isSettled = step.cases[0]?.when && step.refs.every(isKnown);
-    const choice = isSettled ? judgeDecision(step, (ref) => inputs[ref] as Value, String) : undefined;
+    const choice = isSettled ? judgeDecision(step, (ref) => entryFor(inputs, ref) as Value, String) : undefined;
     for (const { to, label } of edges.get(step.id) ?? [])
       if (edges.has(to) && (choice?.outcome !== "passed" || choice.case === label)) reached.add(stepOf(runbook, to));
   }

@@ -7,6 +7,7 @@ import type { Decision, ToolCall } from "./agent/calls.js";
 import { Client, refuseUnready, type StartOptions, type SupervisorOptions } from "./client.js";
 import type { Actor, RunStarted, Stamp } from "./core/events.js";
 import { shownValues } from "./core/held.js";
+import { EMPTY } from "./core/table.js";
 import { MissingInputsError } from "./inputs.js";
 import { encode, JOURNAL_FORMAT, NO_RECORD } from "./journal/codec.js";
 import type { RunSummary } from "./journal/history.js";
@@ -62,7 +63,7 @@ export class Supervisor {
     const verdict = policy.allows(WRITE) ? "allowed" : "not allowed";
     return [
       ...policy
-        .verdicts(requestOf(runbook, {}, this.#client.machine.realPath))
+        .verdicts(requestOf(runbook, EMPTY, this.#client.machine.realPath))
         .filter(({ capability }) => !isOpen(capability)),
       ...runbook.capabilities.filter(isOpen).map((capability) => ({ capability, verdict }) as const),
     ];
@@ -106,7 +107,8 @@ export class Supervisor {
     const changed = approvals.refusal(this.#client.actor, () => ({ file: runbook.file, digest: pinned.digest }));
     if (changed) throw changed;
 
-    const at = new Date(this.#client.clock.now()).toISOString();
+    const now = this.#client.clock.now();
+    const at = new Date(now).toISOString();
     const id = `${at.slice(0, 19).replace(/[-:]/g, "").replace("T", "-")}-${randomBytes(4).toString("hex")}`;
     const started: RunStarted = {
       type: "run-started",
@@ -123,7 +125,7 @@ export class Supervisor {
       folder: this.#client.cwd,
       ...pinned,
     };
-    const { line, record } = encode({ at, actor: this.#client.actor, ...started }, NO_RECORD);
+    const { line, record } = encode(started, now, this.#client.actor, NO_RECORD);
     const journal = await this.#client.store.create(id, line);
     await journal.read();
     const ledger = new Ledger(runbook, new Transcript(journal, record as RunStarted & Stamp), this.#client.clock);

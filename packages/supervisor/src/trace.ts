@@ -1,9 +1,10 @@
 import { type Edge, type Ending, isEnding, stepOf, type ValidRunbook, type Value } from "rbk/validator";
 import { DENIED } from "./core/answers.js";
 import type { JournalRecord, Outcome, QuestionKind, RunEnded } from "./core/events.js";
-import { shownValues } from "./core/held.js";
+import { type Held, shown } from "./core/held.js";
 import type { Move } from "./core/routing.js";
 import { current, nameOf, type Site, type State } from "./core/state.js";
+import { entryFor } from "./core/table.js";
 import { begin, transition } from "./core/transition.js";
 import { DamagedJournalError } from "./journal/codec.js";
 
@@ -120,7 +121,10 @@ class Tracer {
     if (!move.isCalled) return;
     trace.ending = undefined;
     const call = this.#latest.get(site.calls.join("/"))?.visit as Visit;
-    const inputs = Object.entries(shownValues(site.values)).map(([ref, value]) => [ref.slice("inputs.".length), value]);
+    const inputs = trace.runbook.inputs.map(({ name }) => [
+      name,
+      shown(entryFor(site.values, `inputs.${name}`) as Held),
+    ]);
     call.rounds ??= [];
     call.rounds.push(Object.fromEntries(inputs));
   };

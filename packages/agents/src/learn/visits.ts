@@ -3,6 +3,7 @@ import {
   type Actor,
   begin,
   DamagedJournalError,
+  entriesOf,
   type Held,
   type JournalRecord,
   type Outcome,
@@ -104,7 +105,7 @@ class Reader {
       this.#latest.set(step, visit);
       this.#timeline.visits.push(visit);
     }
-    const values = kind === "task" ? frames.at(-1)?.values : undefined;
+    const values = kind === "task" ? Object.fromEntries(entriesOf(frames.at(-1)?.values ?? [])) : undefined;
     if (sample === 1) visit.attempts.push({ execution, durations: [], values, denied: [], approved: [] });
     this.#open.push({ attempt: visit.attempts.at(-1) as Attempt, kind, isHolding: holding === true, waitedMs: 0 });
   }

@@ -85,7 +85,7 @@ export async function admitAtBookmark(
   const decision: Decision = "denied" in ruling ? { decision: "deny", reason: redactor.text(ruling.denied) } : ALLOWED;
   if (!event) return decision;
 
-  const { line, record } = encode({ at: new Date(now).toISOString(), actor, ...event }, bookmark.head);
+  const { line, record } = encode(event, now, actor, bookmark.head);
   refuseMisfit(record);
   if (record.type === "call-allowed" && post.task) {
     const task = afterCall(post.task, record);

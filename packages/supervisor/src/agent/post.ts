@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Risk, series, withCallees } from "rbk/validator";
 import { current, nameOf, runbookAt, stepAt } from "../core/state.js";
 import type { Task } from "../core/task.js";
@@ -32,7 +31,7 @@ const WHAT_A_PERSON_DOES = {
 };
 
 export function postOf(context: RunContext): Post {
-  const { id, runbook, ledger, protectedPaths, home } = context;
+  const { id, runbook, ledger, protectedPaths, scratch, home } = context;
   const { state, history } = ledger;
   const site = current(state);
   const step = nameOf(site);
@@ -41,7 +40,7 @@ export function postOf(context: RunContext): Post {
     run: id,
     step,
     folder: history.start.folder,
-    scratch: join(ledger.journal.folder, "scratch"),
+    scratch,
     home,
     guarded: [...protectedPaths, ...withCallees(runbook).map(({ file }) => file), ...Object.keys(history.start.files)],
     denials: state.denials,

@@ -72,11 +72,10 @@ export function onAnswered(router: Router, event: Answered & TimedEvent): string
 }
 
 function approveOrDeny(router: Router, { digests = {} }: Waiting, approved: boolean, now: number): void {
-  const { state, frame, step } = router;
-  if (approved) {
-    const granted = Object.entries(digests).map(([id, digest]) => [id, { digest, expires: now + step.validForMs }]);
-    frame.approvals = { ...frame.approvals, ...Object.fromEntries(granted) };
-  }
+  const { state, step } = router;
+  if (approved)
+    for (const [id, digest] of Object.entries(digests))
+      router.setApproval(id, { digest, expires: now + step.validForMs });
   if (step.kind === "gate")
     state.phase = approved
       ? { is: "concluding", outcome: "passed" }

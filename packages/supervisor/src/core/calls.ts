@@ -1,5 +1,6 @@
 import { type Call, parseValue, type ValidRunbook } from "rbk/validator";
 import { fill, type Held, isPlain, type Values } from "./held.js";
+import { tableOf } from "./table.js";
 
 /** The inputs of one round of a call, by name. */
 export function callInputs(
@@ -23,7 +24,7 @@ function itemOf(list: Held, index: number): Held {
 }
 
 export function inputValues(inputs: Record<string, Held>): Values {
-  return Object.fromEntries(Object.entries(inputs).map(([name, held]) => [`inputs.${name}`, held]));
+  return tableOf(Object.entries(inputs).map(([name, held]) => [`inputs.${name}`, held]));
 }
 
 export function outputsOf({ outputs }: ValidRunbook, values: Values): Record<string, Held> {

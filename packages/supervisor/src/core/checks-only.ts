@@ -1,5 +1,6 @@
 import { stepOf, type ValidRunbook } from "rbk/validator";
 import { current, nameOf, runbookAt, type State } from "./state.js";
+import { entryFor } from "./table.js";
 
 /** How many misses an ending lists. The journal has each one that ran. */
 const LISTED = 20;
@@ -18,7 +19,7 @@ export function routeAmongChecks(root: ValidRunbook, state: State, route: string
   let next = route;
   while (next !== "done") {
     const step = stepOf(runbook, next);
-    const unset = step.refs.find((ref) => frame.values[ref] === undefined);
+    const unset = step.refs.find((ref) => entryFor(frame.values, ref) === undefined);
     if (unset === undefined) return next;
     miss(`"${nameOf({ ...frame, step: next })}" needs {{${unset}}}, and was not run`);
     next = step.next;

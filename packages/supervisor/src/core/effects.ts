@@ -14,6 +14,7 @@ import {
   type State,
   stepAt,
 } from "./state.js";
+import { entryFor } from "./table.js";
 
 /** What the host must do next. It reports back with the event named beside each. */
 export type Effect =
@@ -55,7 +56,7 @@ export function effectOf(root: ValidRunbook, state: State): Effect {
 
   switch (phase.is) {
     case "starting": {
-      const approval = (Object.hasOwn(frame.approvals, frame.step) && frame.approvals[frame.step]) || undefined;
+      const approval = entryFor(frame.approvals, frame.step) ?? undefined;
       const attempt = frame.attempts + (frame.hold ? 0 : 1);
       return {
         type: "start",

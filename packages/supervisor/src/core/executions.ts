@@ -22,7 +22,7 @@ export function onStarted(router: Router, event: StepStarted & TimedEvent): stri
     if (!approval || approval.digest !== event.approval) return `step "${event.step}" is not approved as it now stands`;
     if (Date.parse(event.at) >= (approval.expires ?? Infinity))
       return `the approval of step "${event.step}" is too old`;
-    frame.approvals = { ...frame.approvals, [step.id]: { digest: approval.digest } };
+    router.setApproval(step.id, { digest: approval.digest });
   }
 
   if (!frame.hold) frame.attempts++;
@@ -40,10 +40,7 @@ export function onStarted(router: Router, event: StepStarted & TimedEvent): stri
     router.continueCall();
   } else if (step.kind === "gate") {
     // Whatever route the run takes from here, a step that this gate lists needs a yes, even if an earlier gate gave one.
-    frame.approvals = {
-      ...frame.approvals,
-      ...Object.fromEntries(step.approves.map((id) => [id, null])),
-    };
+    for (const id of step.approves) router.setApproval(id, null);
     state.phase = { is: "asking", for: "approval" };
   } else state.phase = { is: "asking", for: step.kind === "task" || step.kind === "decision" ? step.kind : "manual" };
   return undefined;

@@ -1,10 +1,11 @@
 import { findPlaceholders, type Scalar, solePlaceholder, type Value, valueText } from "rbk/validator";
+import { entryFor, type Table } from "./table.js";
 
 /** A value as the core holds it. A secret is only a key, so no state and no journal can leak one. */
 export type Held = Scalar | Held[] | { secret: string; item?: number; shown?: string } | { join: Held[] };
 
 /** By ref: `inputs.x`, `steps.id.capture`. */
-export type Values = Readonly<Record<string, Held>>;
+export type Values = Table<Held>;
 
 export const MASK = "[REDACTED]";
 
@@ -16,12 +17,13 @@ export function isPlain(held: Held): held is Value {
 export function fill(template: Value, values: Values): Held {
   if (Array.isArray(template)) return template.map((item) => fill(item, values));
   if (typeof template !== "string") return template;
+  if (!template.includes("{{")) return template;
   const sole = solePlaceholder(template);
-  if (sole) return values[sole.ref] ?? template;
+  if (sole) return entryFor(values, sole.ref) ?? template;
   const parts: Held[] = [];
   let offset = 0;
   for (const { start, end, ref } of findPlaceholders(template)) {
-    parts.push(template.slice(offset, start), values[ref] ?? template.slice(start, end));
+    parts.push(template.slice(offset, start), entryFor(values, ref) ?? template.slice(start, end));
     offset = end;
   }
   parts.push(template.slice(offset));

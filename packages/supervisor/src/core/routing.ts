@@ -5,6 +5,7 @@ import type { Outcome, RunEnded } from "./events.js";
 import { type Held, secretsIn, shownValues, showText } from "./held.js";
 import { itemAt, sizeOf, withItem } from "./pile.js";
 import {
+  type Approval,
   type Change,
   current,
   type Frame,
@@ -16,6 +17,7 @@ import {
   type State,
   stepAt,
 } from "./state.js";
+import { entryFor, withEntry } from "./table.js";
 
 const LONGEST_PAUSE_MS = 365 * 86_400_000;
 
@@ -71,7 +73,11 @@ export class Router {
 
   get approval() {
     const { approvals, step } = this.frame;
-    return Object.hasOwn(approvals, step) ? approvals[step] : undefined;
+    return entryFor(approvals, step);
+  }
+
+  setApproval(step: string, approval: Approval | null): void {
+    this.frame.approvals = withEntry(this.frame.approvals, step, approval);
   }
 
   get needsApproval(): boolean {
@@ -108,13 +114,14 @@ export class Router {
 
   #bind(captures: Record<string, Held>): void {
     const { state, frame, step } = this;
-    const values = { ...frame.values };
+    let { values } = frame;
     for (const { name, ref } of step.captures) {
-      values[ref] = captures[name] as Held;
-      for (const key of step.call ? [] : secretsIn(captures[name])) {
+      const held = captures[name] as Held;
+      values = withEntry(values, ref, held);
+      for (const key of step.call ? [] : secretsIn(held)) {
         state.secrets = {
           ...state.secrets,
-          [key]: { calls: frame.calls, step: frame.step, values: frame.values, name, held: values[ref] },
+          [key]: { calls: frame.calls, step: frame.step, values: frame.values, name, held },
         };
       }
     }
@@ -146,7 +153,7 @@ export class Router {
   retryByChoice(): void {
     const { frame } = this;
     frame.chosenRetries++;
-    if (this.needsApproval) frame.approvals = { ...frame.approvals, [frame.step]: null };
+    if (this.needsApproval) this.setApproval(frame.step, null);
     this.approach();
   }
 
@@ -156,8 +163,8 @@ export class Router {
     const call = step.call as Call;
     const { index, items, outputs } = frame.loop as NonNullable<Frame["loop"]>;
     if (index >= items) {
-      const gather = (name: string) =>
-        (call.forEach ? outputs.map((round) => round[name]) : outputs[0]?.[name]) as Held;
+      const rounds = outputs.flat();
+      const gather = (name: string) => (call.forEach ? rounds.map((round) => round[name]) : rounds[0]?.[name]) as Held;
       state.pending = Object.fromEntries(step.captures.map(({ name }) => [name, gather(name)]));
       state.phase = { is: "concluding", outcome: "passed" };
       return;
@@ -176,7 +183,7 @@ export class Router {
     this.frame.loop = {
       index: index + 1,
       items,
-      outputs: [...outputs, outputsOf(runbookAt(this.root, callee), callee.values)],
+      outputs: withItem(outputs, index, outputsOf(runbookAt(this.root, callee), callee.values)),
     };
     this.continueCall();
   }
@@ -208,7 +215,7 @@ export class Router {
     state.frames.push({ ...newFrame({ ...change, step: rollback.id }, firstChange), undoes });
     this.watch?.({ type: "leave", site: change, by: "rollback_ref" });
     this.watch?.({ type: "arrive", site: this.frame });
-    const unset = rollback.refs.find((ref) => change.values[ref] === undefined);
+    const unset = rollback.refs.find((ref) => entryFor(change.values, ref) === undefined);
     if (unset === undefined) this.approach();
     else this.giveUp(`needs {{${unset}}}, which was never captured`);
   }

@@ -2,6 +2,7 @@ import { type Call, type Step, stepOf, type ValidRunbook, type Value } from "rbk
 import type { Outcome, QuestionKind, RunEnded } from "./events.js";
 import { type Held, showText, type Values } from "./held.js";
 import type { Pile } from "./pile.js";
+import { EMPTY, type Table } from "./table.js";
 import type { Task } from "./task.js";
 
 /** A step of the runbook or of one that it calls, with the values that it sees. */
@@ -30,9 +31,9 @@ export interface Frame extends Site {
   execution?: number;
   hold?: { samples: number; until: number; isLast: boolean };
   /** Of a call: the item in progress, and the outputs of those before it. */
-  loop?: { index: number; items: number; outputs: Record<string, Held>[] };
+  loop?: { index: number; items: number; outputs: Pile<Record<string, Held>> };
   /** By step id. Null marks a step that must be approved, and is not. */
-  approvals: Readonly<Record<string, Approval | null>>;
+  approvals: Table<Approval | null>;
   /** The size of `changes` when the frame began. Its `rollback` undoes only the later ones. */
   firstChange: number;
   /** For a rollback, its index in `changes`. */
@@ -140,7 +141,7 @@ export function newFrame(site: Site, firstChange: number): Frame {
     execution: undefined,
     hold: undefined,
     loop: undefined,
-    approvals: {},
+    approvals: EMPTY,
     firstChange,
     undoes: undefined,
   };

@@ -82,7 +82,7 @@ function apply(router: Router, event: TimedEvent): string | undefined {
       return undefined;
     case "approval-lapsed":
       if (state.phase.is !== "starting" || !router.approval) return "no approval is about to be used";
-      frame.approvals = { ...frame.approvals, [frame.step]: null };
+      router.setApproval(frame.step, null);
       router.approach();
       return undefined;
     case "abort-requested":

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import type { JournalRecord, TimedEvent } from "../core/events.js";
+import * as crypto from "node:crypto";
+import type { Actor, JournalRecord, RunEvent } from "../core/events.js";
 import { validate } from "../generated/journal-check.js";
 import { StoreError } from "./store.js";
 
@@ -13,7 +13,9 @@ const RECORD_START = '{"seq":';
 const HASH_END = /,"hash":"[0-9a-f]{64}"\}/g;
 const HASH_END_LENGTH = 75;
 
-export const sha256 = (data: string | Buffer): string => createHash("sha256").update(data).digest("hex");
+/** The call that needs no object is twice as fast, and came with Node 20.12. */
+export const sha256 = (data: string | Buffer): string =>
+  crypto.hash?.("sha256", data) ?? crypto.createHash("sha256").update(data).digest("hex");
 
 /** Whether the text after the last line feed is what an unfinished write leaves. A loss of power can pad that with NULs. */
 export function isTorn(tail: string): boolean {
@@ -39,8 +41,16 @@ export function refuseMisfit(record: JournalRecord): void {
     );
 }
 
-export function encode(event: TimedEvent, previous: Head): { line: string; record: JournalRecord } {
-  const record = { seq: previous.seq + 1, ...event } as JournalRecord;
+export function encode(
+  event: RunEvent,
+  now: number,
+  actor: Actor,
+  previous: Head,
+): { line: string; record: JournalRecord } {
+  const record = Object.assign(
+    { seq: previous.seq + 1, at: new Date(now).toISOString(), actor },
+    event,
+  ) as JournalRecord;
   const body = JSON.stringify(record);
   record.hash = sha256(previous.hash + body);
   return { line: `${body.slice(0, -1)},"hash":"${record.hash}"}`, record };

@@ -88,10 +88,7 @@ export class Ledger {
         const lines: string[] = [];
         const add = (next: RunEvent, by: Actor) => {
           const last = accepted.at(-1);
-          const { line, record } = encode(
-            { at: new Date(now).toISOString(), actor: by, ...next },
-            last?.record ?? this.#head,
-          );
+          const { line, record } = encode(next, now, by, last?.record ?? this.#head);
           const core = transition(this.runbook, (last?.core ?? this.#core).state, record);
           if (core.refused !== undefined) throw new RefusedError(core.refused);
           refuseMisfit(record);

@@ -50,6 +50,17 @@ function targetPatterns({ kind, scope, command }: Step): string[] {
   ];
 }
 
+const rightsByStep = new WeakMap<Step, string>();
+
+/** A text that is the same for steps that see the same variables. */
+function rightsOf(step: Step): string {
+  const known = rightsByStep.get(step);
+  if (known !== undefined) return known;
+  const rights = JSON.stringify([step.scope, targetPatterns(step), step.command?.interactive, step.refs]);
+  rightsByStep.set(step, rights);
+  return rights;
+}
+
 /** The variables that the command reads with no fallback. */
 export function variablesOf({ command }: Step): string[] {
   const names = command?.analysis.needs.flatMap(({ capability }) => /^env:(\w+)$/.exec(capability)?.[1] ?? []) ?? [];
@@ -132,7 +143,7 @@ export class Environment {
       );
     }
     this.#refuseUnset(step);
-    const rights = JSON.stringify([step.scope, targetPatterns(step), step.command?.interactive, step.refs]);
+    const rights = rightsOf(step);
     const variables = this.#byRights.get(rights) ?? this.#select(step);
     this.#byRights.set(rights, variables);
     return variables;

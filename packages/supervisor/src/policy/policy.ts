@@ -11,6 +11,7 @@ import {
   withCallees,
 } from "rbk/validator";
 import type { Values } from "../core/held.js";
+import { EMPTY } from "../core/table.js";
 import type { Machine } from "../machine.js";
 import type { Plan } from "../plan.js";
 import { resolveCapability } from "./paths.js";
@@ -46,7 +47,7 @@ export class Policy {
   /** A relative path in a pattern is taken from `cwd`. */
   constructor(settings: Settings, given: { allow: readonly string[]; deny: readonly string[] }, cwd: string) {
     const resolved = (patterns: readonly string[]) =>
-      patterns.map((pattern) => (pattern === "fs:write:*" ? "fs:write:/*" : resolveCapability(pattern, cwd, {})));
+      patterns.map((pattern) => (pattern === "fs:write:*" ? "fs:write:/*" : resolveCapability(pattern, cwd, EMPTY)));
     this.#allow = resolved([...settings.allow, ...given.allow]);
     this.#userAllow = resolved(settings.userAllow);
     this.#projectAllow = settings.projectAllow.map(resolved);

@@ -32,13 +32,18 @@ export class Masker {
     return this.#release(this.#shapesRead, false);
   }
 
+  get isHolding(): boolean {
+    return this.#released < this.#text.length;
+  }
+
   flush(): string {
-    if (this.#released === this.#text.length) return "";
+    if (!this.isHolding) return "";
     const provisional: Span[] = [];
     return this.#release(this.#shapes.peek(this.#text, this.#shapesRead, provisional), false, provisional);
   }
 
   end(bytes = ""): string {
+    if (bytes === "" && !this.isHolding) return "";
     this.#text += bytes;
     this.#shapesRead = this.#shapes.scan(this.#text, this.#shapesRead, true, this.#waiting);
     return this.#release(this.#text.length, true);

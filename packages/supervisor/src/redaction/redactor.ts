@@ -16,9 +16,14 @@ export interface RedactingStream {
   push(chunk: Buffer): Buffer;
   /** Also releases an unfinished line, up to where a secret could be starting. The stream goes on. */
   flush(): Buffer;
+  /** Whether `flush` could release anything. */
+  isHolding(): boolean;
   /** Releases the rest. */
   end(): Buffer;
 }
+
+const NOTHING = Buffer.alloc(0);
+const bufferOf = (bytes: string) => (bytes === "" ? NOTHING : Buffer.from(bytes, "latin1"));
 
 /** Replaces known secrets, and what has the shape of a credential, with `[REDACTED]`. */
 export class Redactor {
@@ -73,9 +78,10 @@ export class Redactor {
     const filter = (bytes: string) => colours?.push(bytes) ?? bytes;
     const masker = new Masker(this.#secrets, new ShapeScanner(this.#patterns));
     return {
-      push: (chunk) => Buffer.from(masker.push(filter(chunk.toString("latin1"))), "latin1"),
-      flush: () => Buffer.from(masker.flush(), "latin1"),
-      end: () => Buffer.from(masker.end(colours?.end()), "latin1"),
+      push: (chunk) => bufferOf(masker.push(filter(chunk.toString("latin1")))),
+      flush: () => bufferOf(masker.flush()),
+      isHolding: () => masker.isHolding,
+      end: () => bufferOf(masker.end(colours?.end())),
     };
   }
 

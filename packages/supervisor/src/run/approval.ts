@@ -13,6 +13,7 @@ import {
 } from "rbk/validator";
 import { isPlain, shownValues, showText } from "../core/held.js";
 import { nameOf, runbookAt, type Site } from "../core/state.js";
+import { entriesOf, tableOf } from "../core/table.js";
 import { sha256 } from "../journal/codec.js";
 import { isCredential } from "../policy/environment.js";
 import { LOCAL_READERS } from "../policy/readers.js";
@@ -106,9 +107,7 @@ export async function targetsOf(
     let answer = "(not read: rbk cannot tell that asking is harmless and allowed)";
     if (mayRunUnapproved(context, script, step)) {
       // Naming a target takes no secret, and must not depend on whether one is in memory.
-      const values = Object.fromEntries(
-        Object.entries(site.values).map(([ref, held]) => [ref, isPlain(held) ? held : ""]),
-      );
+      const values = tableOf(entriesOf(site.values).map(([ref, held]) => [ref, isPlain(held) ? held : ""]));
       const launch = {
         ...launchOf(context, { ...site, values }, step, shown, false, script),
         timeoutMs: TARGET_TIMEOUT_MS,

@@ -5,11 +5,11 @@ import { showText } from "../core/held.js";
 import { runbookAt, type Site, stepAt } from "../core/state.js";
 import type { RunContext } from "./context.js";
 
-export function artifactPaths({ runbook, ledger }: RunContext, site: Site): string[] {
+export function artifactPaths({ runbook, scratch }: RunContext, site: Site): string[] {
   const { artifacts, cwd = "." } = stepAt(runbook, site);
   return artifacts.map((artifact) => {
     const inScratch = /^\$(?:RBK_SCRATCH|\{RBK_SCRATCH\})\/(.*)/s.exec(artifact)?.[1];
-    if (inScratch !== undefined) return join(ledger.journal.folder, "scratch", showText(inScratch, site.values));
+    if (inScratch !== undefined) return join(scratch, showText(inScratch, site.values));
     return resolve(dirname(runbookAt(runbook, site).file), showText(cwd, site.values), showText(artifact, site.values));
   });
 }

@@ -3,6 +3,7 @@ import type { Observed, StepFinished, Held as StoredValue } from "../core/events
 import { type Held, MASK, showText } from "../core/held.js";
 import { type Cite, type Judgement, judgeCommand } from "../core/judge.js";
 import { isChange, nameOf, type Site, stepAt } from "../core/state.js";
+import { entryFor } from "../core/table.js";
 import type { ExecutionResult } from "../executor/types.js";
 import type { Redactor } from "../redaction/redactor.js";
 import { withArtifacts } from "./artifacts.js";
@@ -13,7 +14,7 @@ import type { Launch } from "./scope.js";
 export const lookupIn =
   ({ vault }: RunContext, site: Site) =>
   (ref: string) =>
-    vault.reveal(site.values[ref] as Held);
+    vault.reveal(entryFor(site.values, ref) as Held);
 
 export function citing(redactor: Redactor, isHidden: (value: unknown) => boolean = () => false): Cite {
   return (value) => {
@@ -53,11 +54,9 @@ export async function runCommand(
   options: Omit<OutputOptions, "step" | "interactive">,
 ): Promise<Attempt> {
   const output = new OutputCollector(context, { step: launch.step, interactive: launch.interactive, ...options });
+  const execution = Object.assign(handleOf(context, name), launch, { signal, onOutput: output.accept });
   try {
-    return {
-      result: await context.executor.run({ ...launch, ...handleOf(context, name), signal, onOutput: output.accept }),
-      output,
-    };
+    return { result: await context.executor.run(execution), output };
   } finally {
     output.end();
   }

@@ -38,6 +38,8 @@ export interface RunContext {
   vault: Vault;
   /** What no sandboxed step may change: rbk's own state and settings. */
   protectedPaths: string[];
+  /** The steps' `$RBK_SCRATCH`. */
+  scratch: string;
   /** Where the store keeps runs. */
   home?: string;
   notify(notice: Notice): Promise<void> | undefined;

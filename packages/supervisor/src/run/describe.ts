@@ -7,6 +7,7 @@ export const LABEL_WIDTH = 10;
 
 /** Prose on one line, with nothing in it that could move the cursor. */
 export function oneLine(text: string): string {
+  if (!text.includes("\n")) return printable(text.trim());
   const lines = text.split("\n").map((line) => line.trim());
   return printable(lines.filter(Boolean).join(" "));
 }

@@ -6,6 +6,7 @@ import type { RunContext } from "./context.js";
 /** After this long without more, a line with no end, such as a prompt, is shown. */
 const IDLE_MS = 30;
 const EXCERPT_BYTES = 4096;
+const UTF8 = new TextDecoder();
 
 export interface OutputOptions {
   step: string;
@@ -35,7 +36,7 @@ export class OutputCollector {
     stdout: { kept: [], length: 0 },
     stderr: { kept: [], length: 0 },
   };
-  #tail: Buffer = Buffer.alloc(0);
+  #tail: Buffer | undefined;
   #idle: NodeJS.Timeout | undefined;
 
   constructor(
@@ -51,9 +52,11 @@ export class OutputCollector {
     if (this.options.execution === undefined && !this.options.tap) return undefined;
 
     stream.masker ??= this.context.redactor.stream({ dropsColours: !this.options.interactive });
-    this.#idle =
-      this.#idle?.refresh() ?? setTimeout(() => this.#releaseAll("flush"), this.options.interactive ? 1 : IDLE_MS);
-    return this.#release(name, stream.masker.push(chunk));
+    const masked = stream.masker.push(chunk);
+    if (this.#idle) this.#idle.refresh();
+    else if (stream.masker.isHolding())
+      this.#idle = setTimeout(() => this.#releaseAll("flush"), this.options.interactive ? 1 : IDLE_MS);
+    return this.#release(name, masked);
   };
 
   end(): void {
@@ -64,12 +67,13 @@ export class OutputCollector {
   /** Undefined past the limit. */
   text(name: OutputStream): string | undefined {
     const { kept } = this.#streams[name];
-    return kept && (kept.length === 0 ? "" : new TextDecoder().decode(Buffer.concat(kept)));
+    return kept && (kept.length === 0 ? "" : UTF8.decode(kept.length === 1 ? kept[0] : Buffer.concat(kept)));
   }
 
   /** The end of what was shown. */
   get excerpt(): string {
-    const text = this.#tail.toString();
+    if (!this.#tail) return "";
+    const text = this.#tail.subarray(-EXCERPT_BYTES).toString();
     return (this.#tail.length < EXCERPT_BYTES ? text : `...${text.slice(text.indexOf("\n"))}`).trimEnd();
   }
 
@@ -93,7 +97,8 @@ export class OutputCollector {
     } catch (error) {
       this.storeFailure = error;
     }
-    this.#tail = (chunk.length >= EXCERPT_BYTES ? chunk : Buffer.concat([this.#tail, chunk])).subarray(-EXCERPT_BYTES);
+    this.#tail =
+      this.#tail && chunk.length < EXCERPT_BYTES ? Buffer.concat([this.#tail.subarray(-EXCERPT_BYTES), chunk]) : chunk;
     return this.context.notify({ type: "output", step, stream, chunk, interactive });
   }
 }

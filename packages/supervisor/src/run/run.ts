@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError, type ValidRunbook, type Value } from "rbk/validator";
 import { leaveBookmark } from "../agent/bookmark.js";
@@ -39,9 +40,10 @@ export class Run {
   #agentQueue: Promise<unknown> = Promise.resolve();
   #isTakenOver: boolean;
 
-  constructor(parts: Omit<RunContext, "notify">, actor: Actor, origin: "started" | "opened") {
+  constructor(parts: Omit<RunContext, "notify" | "scratch">, actor: Actor, origin: "started" | "opened") {
     const subscribers = new Set<Subscriber>();
     const notify: RunContext["notify"] = (notice) => {
+      if (subscribers.size === 0) return undefined;
       const pending = [...subscribers]
         .map((subscriber) => tell(subscriber, notice))
         .filter((result) => result instanceof Promise);
@@ -49,7 +51,7 @@ export class Run {
     };
     parts.ledger.listen((record) => void notify({ type: "record", record }));
     this.#subscribers = subscribers;
-    this.#context = { ...parts, notify };
+    this.#context = { ...parts, notify, scratch: join(parts.ledger.journal.folder, "scratch") };
     this.#driver = new Driver(this.#context);
     this.#actor = actor;
     this.#agent = { ...actor, kind: "agent" };

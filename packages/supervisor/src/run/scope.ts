@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import {
   bindCommand,
   type Command,
@@ -18,6 +18,7 @@ import {
 import type { StepStarted } from "../core/events.js";
 import { fill, type Held, shown, showText, type Values } from "../core/held.js";
 import { nameOf, runbookAt, type Site, stepAt } from "../core/state.js";
+import { entryFor } from "../core/table.js";
 import type { Execution } from "../executor/types.js";
 import type { Machine } from "../machine.js";
 import { resolveCapability } from "../policy/paths.js";
@@ -50,7 +51,7 @@ export function showStep(runbook: ValidRunbook, step: Step, values: Values, mach
 function showScript(script: string, values: Values): string {
   const unknown = new Map<string, string>();
   const text = showCommand(script, (ref) => {
-    const held = values[ref];
+    const held = entryFor(values, ref);
     if (held !== undefined) return valueWords(shown(held));
     const word = `u${randomUUID()}`;
     unknown.set(word, `{{${ref}}}`);
@@ -111,19 +112,18 @@ export function launchOf(
   sandboxed: boolean,
   script?: string,
 ): Launch {
-  const { environment, vault, ledger } = context;
+  const { environment, vault, scratch } = context;
   const command = step.command as Command;
   const shell = script === undefined ? command.shell : "bash";
-  const wordsOf = (ref: string) => valueWords(vault.reveal(site.values[ref] as Held));
+  const wordsOf = (ref: string) => valueWords(vault.reveal(entryFor(site.values, ref) as Held));
   const bound = shell === "bash" ? bindCommand(script ?? command.run, wordsOf) : { script: command.run, env: {} };
 
-  const scratch = join(ledger.journal.folder, "scratch");
-  const env: Record<string, string> = { ...environment.forStep(step), RBK_SCRATCH: scratch, ...bound.env };
+  const env: Record<string, string> = Object.assign({}, environment.forStep(step), { RBK_SCRATCH: scratch }, bound.env);
   // Root's systemctl would use a private socket whose peer it cannot see from another pid namespace.
   if (sandboxed) Object.assign(env, { TMPDIR: scratch }, scope.some(usesSystemctl) && { SYSTEMCTL_FORCE_BUS: "1" });
   for (const [name, text] of Object.entries(command.env)) env[name] = valueText(vault.reveal(fill(text, site.values)));
 
-  const writable = [scratch, ...scope.filter(isWrite).map((capability) => writePath(capability) ?? "/")];
+  const writable = () => [scratch, ...scope.filter(isWrite).map((capability) => writePath(capability) ?? "/")];
   return {
     step: nameOf(site),
     shell,
@@ -132,6 +132,8 @@ export function launchOf(
     env,
     timeoutMs: step.timeoutMs,
     interactive: command.interactive && script === undefined,
-    confinement: sandboxed ? { net: scope.includes("net"), writable, protected: context.protectedPaths } : undefined,
+    confinement: sandboxed
+      ? { net: scope.includes("net"), writable: writable(), protected: context.protectedPaths }
+      : undefined,
   };
 }

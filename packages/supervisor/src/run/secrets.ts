@@ -12,6 +12,7 @@ import {
 import type { Actor, Question } from "../core/events.js";
 import { type Held, secretsIn } from "../core/held.js";
 import { isChange, nameOf, runbookAt, type Site, stepAt } from "../core/state.js";
+import { entryFor } from "../core/table.js";
 import { readValue } from "../inputs.js";
 import { filesOf } from "../versions/digest.js";
 import { judge, runCommand } from "./commands.js";
@@ -30,7 +31,11 @@ interface Secret {
 
 /** Gets a run's secrets back into memory after a resume. */
 export class SecretRecovery {
-  constructor(private readonly context: RunContext) {}
+  readonly #inputKeys: string[];
+
+  constructor(private readonly context: RunContext) {
+    this.#inputKeys = Object.values(context.ledger.history.start.inputs).flatMap(secretsIn);
+  }
 
   /**
    * The keys that a step and its rollback need, and that are not in memory. A change also needs those of every step
@@ -38,9 +43,10 @@ export class SecretRecovery {
    */
   missingFor(site: Site): string[] {
     const { runbook, vault, ledger } = this.context;
+    if (this.#keys().every((key) => vault.has(key))) return [];
     const { frames, changes } = ledger.state;
     const step = stepAt(runbook, site);
-    const looksAhead = isChange(step) && step.kind !== "rollback" && this.#keys().some((key) => !vault.has(key));
+    const looksAhead = isChange(step) && step.kind !== "rollback";
     const sites = looksAhead
       ? [
           ...frames.flatMap((frame) => sitesAhead(runbookAt(runbook, frame), frame)),
@@ -50,15 +56,14 @@ export class SecretRecovery {
     const keys = [site, ...sites].flatMap((other) => {
       const { refs, rollback } = stepAt(runbook, other);
       const undoing = rollback === undefined ? [] : stepAt(runbook, { ...other, step: rollback }).refs;
-      return [...refs, ...undoing].flatMap((ref) => secretsIn(other.values[ref]));
+      return [...refs, ...undoing].flatMap((ref) => secretsIn(entryFor(other.values, ref)));
     });
     return [...new Set(keys)].filter((key) => !vault.has(key));
   }
 
   /** Of every secret that the run has had. */
   #keys(): string[] {
-    const { history, state } = this.context.ledger;
-    return [...Object.values(history.start.inputs).flatMap(secretsIn), ...Object.keys(state.secrets)];
+    return this.#inputKeys.concat(Object.keys(this.context.ledger.state.secrets));
   }
 
   /** Reads inputs from their variables, and runs again the checks that captured. Resolves with the keys still missing. */
