@@ -108,7 +108,7 @@ export async function findLacks(
 
 /** Those that can be looked for: a script that changes its folder or its PATH, or that looks for a program itself, knows better. */
 function programsOf({ command, scope, cwd }: Step): string[] {
-  if (!command || Object.hasOwn(command.env, "PATH")) return [];
+  if (!command || scope.length === 0 || Object.hasOwn(command.env, "PATH")) return [];
   const { run, analysis, shell } = command;
   if (shell === "bash" && /\bPATH\+?=/.test(run)) return [];
   const mayMove = cwd?.includes("{{") || /\b(cd|pushd)\b/.test(run);

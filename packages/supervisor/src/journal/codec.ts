@@ -41,16 +41,21 @@ export function refuseMisfit(record: JournalRecord): void {
     );
 }
 
+let lastTime = { now: Number.NaN, text: "" };
+
+/** Records often share their millisecond, and writing a time costs as much as hashing one. */
+function timeText(now: number): string {
+  if (now !== lastTime.now) lastTime = { now, text: new Date(now).toISOString() };
+  return lastTime.text;
+}
+
 export function encode(
   event: RunEvent,
   now: number,
   actor: Actor,
   previous: Head,
 ): { line: string; record: JournalRecord } {
-  const record = Object.assign(
-    { seq: previous.seq + 1, at: new Date(now).toISOString(), actor },
-    event,
-  ) as JournalRecord;
+  const record = Object.assign({ seq: previous.seq + 1, at: timeText(now), actor }, event) as JournalRecord;
   const body = JSON.stringify(record);
   record.hash = sha256(previous.hash + body);
   return { line: `${body.slice(0, -1)},"hash":"${record.hash}"}`, record };

@@ -13,7 +13,7 @@ import {
 } from "rbk/validator";
 import { isPlain, shownValues, showText } from "../core/held.js";
 import { nameOf, runbookAt, type Site } from "../core/state.js";
-import { entriesOf, tableOf } from "../core/table.js";
+import { entriesOf, entryFor, tableOf } from "../core/table.js";
 import { sha256 } from "../journal/codec.js";
 import { isCredential } from "../policy/environment.js";
 import { LOCAL_READERS } from "../policy/readers.js";
@@ -84,7 +84,7 @@ function targetScripts(runbook: ValidRunbook, { command }: Step, { values }: Sit
   const shapes = new Map(specs.filter(({ ref }) => refs.includes(ref)).map((spec) => [spec.ref, shapeOf(spec)]));
   let isNarrowed = false;
   for (const [ref, shape] of shapes) {
-    const held = values[ref];
+    const held = entryFor(values, ref);
     if (!shape.values || shape.list || held === undefined || !isPlain(held)) continue;
     shapes.set(ref, { ...shape, values: [valueText(held)] });
     isNarrowed = true;

@@ -83,7 +83,7 @@ export function judge(
   const garbled =
     judgement.outcome === "passed" &&
     Object.entries(judgement.captures).find(([, value]) => String(valueWords(value)).includes("\ufffd"));
-  if (!garbled) return { ...judgement, isMasked };
+  if (!garbled) return Object.assign(judgement, { isMasked });
   return {
     outcome: step.kind === "check" ? "broken" : "failed",
     reason: `the capture "${garbled[0]}" does not fit: it is not UTF-8`,
@@ -126,7 +126,7 @@ export async function report(
     output: output.stored.stdout || output.stored.stderr ? output.stored : undefined,
     output_withheld: capturesSecret(step) || undefined,
   };
-  const finished = (outcome: StepFinished["outcome"], reason?: string): StepFinished => {
+  const notPassed = (outcome: StepFinished["outcome"], reason?: string): StepFinished => {
     const explanation = result.explanation && context.redactor.text(result.explanation);
     return {
       type: "step-finished",
@@ -134,26 +134,32 @@ export async function report(
       outcome,
       ...facts,
       reason: [reason, explanation].filter(Boolean).join("; ") || undefined,
-      expected: outcome === "passed" ? undefined : step.expect && showText(step.expect, site.values).trim(),
+      expected: step.expect && showText(step.expect, site.values).trim(),
     };
   };
 
   switch (result.ended) {
     case "not_started":
-      return finished(step.kind === "check" ? "broken" : "failed", "it could not be started");
+      return notPassed(step.kind === "check" ? "broken" : "failed", "it could not be started");
     case "timed_out":
-      return finished("timed_out", `it ran for more than ${formatDuration(step.timeoutMs ?? 0)}`);
+      return notPassed("timed_out", `it ran for more than ${formatDuration(step.timeoutMs ?? 0)}`);
     case "stopped":
-      if (context.ledger.state.aborting) return finished("stopped", "the run was aborted");
-      return finished(isChange(step) ? "unknown" : "stopped", "it was interrupted");
+      if (context.ledger.state.aborting) return notPassed("stopped", "the run was aborted");
+      return notPassed(isChange(step) ? "unknown" : "stopped", "it was interrupted");
     case "exited": {
       const judgement = judge(context, site, attempt);
       if (judgement.outcome !== "passed")
-        return { ...finished(judgement.outcome, judgement.reason), evidence: judgement.evidence };
+        return { ...notPassed(judgement.outcome, judgement.reason), evidence: judgement.evidence };
       const captures = holdCaptures(context, step, String(execution), judgement.captures, judgement.isMasked);
       if (step.kind === "check" && !step.assert)
         return { type: "observed", ...facts, captures, excerpt: output.excerpt };
-      return withArtifacts(context, site, { ...finished("passed"), reason: undefined, captures });
+      return withArtifacts(context, site, {
+        type: "step-finished",
+        step: nameOf(site),
+        outcome: "passed",
+        ...facts,
+        captures,
+      });
     }
   }
 }

@@ -43,7 +43,7 @@ export class Starter {
       kind: step.kind,
       risk: step.risk,
       attempt: effect.attempt,
-      ...roundOf(context.runbook, site),
+      item: roundOf(context.runbook, site).item,
       undoes: effect.undoes && nameOf(effect.undoes),
       approval: approval?.digest,
       artifacts_before: artifactsBefore(context, site),

@@ -32,7 +32,8 @@ const NO_MATCH = "the path has no match";
 export function matchesOf(path: string, root: unknown): unknown[] | Unavailable {
   const segments = parsePath(path).segments as Segment[];
   const top = select(segments.slice(0, 1), root);
-  return top[0] instanceof Unavailable ? top[0] : top.flatMap((node) => select(segments.slice(1), node));
+  if (top[0] instanceof Unavailable) return top[0];
+  return segments.length <= 1 ? top : top.flatMap((node) => select(segments.slice(1), node));
 }
 
 export function evaluate(assert: Assert, root: unknown, lookup: Lookup): Verdict {
@@ -47,6 +48,7 @@ export function evaluate(assert: Assert, root: unknown, lookup: Lookup): Verdict
 
 /** Combines verdicts, of which there is at least one, and keeps the evidence of the first that explains the result. */
 function settle<T>(items: readonly T[], decisive: boolean, judge: (item: T) => Verdict): Verdict {
+  if (items.length === 1) return judge(items[0] as T);
   const first = new Map<Truth, Verdict>();
   const truth = combine(items, decisive, (item) => {
     const verdict = judge(item);
@@ -80,7 +82,7 @@ function test(predicate: Predicate, root: unknown, lookup: Lookup): Verdict {
     operator === "matches" || operator === "like" ? patternOf(operator, written as string, lookup) : expected;
   return settle(matches, false, (seen) => ({
     truth: OPERATORS[operator](seen, wanted),
-    evidence: { ...evidence, seen },
+    evidence: { path, operator, negated: false, expected, seen },
   }));
 }
 

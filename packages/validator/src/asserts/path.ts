@@ -45,7 +45,12 @@ export function parsePath(path: string): ParsedPath {
 
 const isObject = (node: unknown): node is Record<string, unknown> =>
   typeof node === "object" && node !== null && !Array.isArray(node);
-const member = (node: unknown, name: string) => (isObject(node) && Object.hasOwn(node, name) ? [node[name]] : []);
+
+function members(nodes: unknown[], name: string): unknown[] {
+  const found: unknown[] = [];
+  for (const node of nodes) if (isObject(node) && Object.hasOwn(node, name)) found.push(node[name]);
+  return found;
+}
 
 /** The library is given lists alone: it would index into text, and reads punctuation in a name as an operator. */
 function fromLists(selector: string, lists: unknown[]): unknown[] {
@@ -64,11 +69,11 @@ export function select(segments: readonly Segment[], root: unknown): unknown[] {
 function applySegment(nodes: unknown[], segment: Segment): unknown[] {
   switch (segment.kind) {
     case "name":
-      return nodes.flatMap((node) => member(node, segment.name));
+      return members(nodes, segment.name);
     case "length":
       return nodes.flatMap((node) => {
         if (typeof node === "string") return [node.length - (node.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0)];
-        return Array.isArray(node) ? [node.length] : member(node, "length");
+        return Array.isArray(node) ? [node.length] : members([node], "length");
       });
     case "wildcard":
       // The library spends hundreds of bytes on each match, and output can have millions of lines.
