@@ -5,8 +5,8 @@ const KINDS_OF_KEY = "api|access|private|account|client|encryption|master|signin
 
 /** Every key that names a secret holds one of these. */
 export const KEY_HINT = new RegExp(
-  String.raw`pass(?!ed|ing)|pwd|secret|token|credential|cookie|authorization|auth[\\"'= ]|sig(?:nature)?=|` +
-    `key(?<=(?:[.?&]|(?:${KINDS_OF_KEY})[ _.-]?)key)`,
+  String.raw`pass(?!ed|ing)|pwd|_pw\b|secret|token|credential|cookie|authorization|auth[\\"'=: ]|sig(?:nature)?=|` +
+    `key(?<=(?:[.?&_]|(?:${KINDS_OF_KEY})[ _.-]?)key)`,
   "i",
 );
 
@@ -27,6 +27,9 @@ const DESCRIPTIVE_ENDING = new RegExp(
     "seconds|ms|time|timeout|at|expiry|expires|expiration|lifespan|lifetime|policy|url|uri|endpoint|env|stdin|" +
     "enabled|required|encryption|authentication|method|mode|format|version|status|helper|provider|store|source)$",
 );
+/** Such a variable may also hold a plain word, as `SORT_KEY` does, or a path. */
+const VARIABLE_OF_A_KEY = /^[A-Z][A-Z\d_]*_(?:KEY|PW|AUTH)(?:_(?:BASE|\d+))?$/;
+const RANDOM_VALUE = /\\?["']?(?![~./$<*])(?=[^\0- "']{0,200}\d)[^\0- "']{8}/y;
 const SWITCH = /^-+(?:no|ask|skip|with|without|show|use|prompt)-/;
 const COUNTED = /^pass$|(?:tokens|secrets|passwords|credentials|(?:max|min|num|per|eos|bos|pad)_token)(?:_|$)/;
 const COUNT = /\d[\d,.]{0,12}[kKM%]?(?:[\0- ,;)}\]]|$)/y;
@@ -90,7 +93,9 @@ function secretValue(line: string, pair: Pair): Span | undefined {
   const inQuery = (before === "?" || before === "&") && separator === "=";
   const isSignature = inQuery && /(?:^|_)sig(?:nature)?$|^key$/.test(words);
   const isDockerLogin = (quoted && key === "auth") || key === "_auth";
-  if (!isSignature && !isDockerLogin && (!namesSecret(key) || isOrdinary(line, pair, words))) return undefined;
+  const isRandomKey = VARIABLE_OF_A_KEY.test(key) && matchAt(RANDOM_VALUE, line, valueStart) !== null;
+  const isNamed = namesSecret(key) && !isOrdinary(line, pair, words);
+  if (!isSignature && !isDockerLogin && !isRandomKey && !isNamed) return undefined;
   // `echo "Password: "` has no value: the quote closes the text around the key.
   if (enclosingQuote && line.startsWith(enclosingQuote, valueStart)) return undefined;
   return valueAt(line, valueStart, inQuery ? QUERY_VALUE : opensLine ? REST_OF_LINE : WORD);

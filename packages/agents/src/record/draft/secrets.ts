@@ -29,9 +29,6 @@ const SHORTEST_GUESS = 6;
 const MOST_SEARCHED = 256 * 1024;
 /** Output may list any number of tokens. Past this, they are masked by their shape alone. */
 const MOST_FROM_ONE_TEXT = 20;
-/** A variable as a file or `env` shows it. A value without a digit may be a plain word, as that of `SORT_KEY` is. */
-const SETTING =
-  /^[ \t-]{0,40}(?:export )?([A-Z][A-Z\d_]{0,80})(?:=|: )["']?(?![~./$<*])(?=[^\s"']{0,200}\d)([^\s"']{8,200})["']?$/gm;
 
 export const inputName = (text: string): string =>
   loadAssembly()
@@ -184,10 +181,6 @@ export class Secrets {
       const { name, variable } = nameAfter(text.slice(Math.max(0, start - 100), start), "");
       this.add(value, name, variable);
     }
-    const settings = [...text.matchAll(SETTING)].filter(
-      ([, name = "", value = ""]) => isCredentialName(name) && !value.includes(MASK),
-    );
-    for (const [, name = "", value = ""] of settings.slice(0, MOST_FROM_ONE_TEXT)) this.add(value, name, name);
   }
 
   /** The command with a mark for each secret that stands in it as it is, and a mask for any in another form. */
