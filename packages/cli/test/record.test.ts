@@ -1,3 +1,5 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { agentPlace } from "../../../test/support/agent-place.js";
 import { rbk } from "../../../test/support/cli.js";
@@ -15,6 +17,15 @@ test("the guide's example gives a draft that validates and passes its test", () 
   expect(stderr).toMatch(/gate.*destructive.*ap\.log` failed.*rbk test archive-log/s);
   expect(place.all()).not.toContain("project/logs/app.log");
   for (const verb of ["validate", "test"]) expect(place.cli([verb, "archive-log"])).toMatchObject({ status: 0 });
+});
+
+test.each([
+  ["Latin-1", Buffer.from("touch before\ntouch café\ntouch after\n", "latin1"), ["before"]],
+  ["UTF-16", Buffer.from("touch before\n", "utf16le"), []],
+])("no command runs from the first line that is %s and not UTF-8", (_, bytes, made) => {
+  const place = recordingPlace();
+  expect(place.cli(["record", "work"], bytes).stderr).toContain("save it as UTF-8");
+  expect(readdirSync(join(place.root, "project")).filter((name) => /before|caf|after/.test(name))).toEqual(made);
 });
 
 test("a script with a BOM, CRLF, tabs and no last newline is read as a clean one, in any locale", () => {

@@ -124,6 +124,17 @@ test.each(["KEY=hunter2#x", "KEY hunter2", 'KEY="hunter2', "OTHER=hunter2", "KEY
   },
 );
 
+test("an env file with a BOM and CRLF is read as a clean one, and a no-break space is named where it is at fault", () => {
+  const look = check("look", 'echo "$GREETING"', { assert: { path: "$.stdout", eq: "good\u00a0day" } });
+  const place = workplace({
+    "runbook.yaml": book([look], { capabilities: ["env:GREETING"] }),
+    saved: "\ufeffGREETING=good\u00a0day \r\n",
+    pasted: "export\u00a0GREETING=a\n",
+  });
+  expect(place.run(["--dotenv", "saved"]).status).toBe(0);
+  expect(place.rbk(["run", "runbook.yaml", "--dotenv", "pasted"]).stderr).toMatch(/pasted:1: .*no-break/);
+});
+
 test("a resume that lacks a variable or a credential of the start stops before the step", () => {
   const change = action("change", 'echo half > half; psql -c "SELECT 1"; echo "$REGION"');
   const capabilities = ["fs:write", "env:REGION", "exec:psql", "net"];

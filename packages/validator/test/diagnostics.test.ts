@@ -37,12 +37,14 @@ describe("YAML that does not mean what it seems to", () => {
     expect(diagnostics.map(({ help }) => help)).toEqual([`put the value in quotes: ${cure}`]);
   });
 
-  test.each(['// why\n{"rbk": 1}', '{\n  // why\n  "rbk": 1\n}', '{\n  "rbk": 1, // why\n  "id": "a"\n}'])(
-    "%j has a comment",
-    (text) => {
-      expect(validate(text).diagnostics).toMatchObject([{ help: "remove the comment" }]);
-    },
-  );
+  test.each([
+    '// why\n{"rbk": 1}',
+    '// why\n{\n  "rbk": 1,\n  "id": "a"\n}',
+    '{\n  // why\n  "rbk": 1\n}',
+    '{\n  "rbk": 1, // why\n  "id": "a"\n}',
+  ])("%j has a comment", (text) => {
+    expect(validate(text).diagnostics).toMatchObject([{ help: "remove the comment" }]);
+  });
 
   test.each([
     ["a key", "run: echo\n    run: echo", "lines 10 and 11"],

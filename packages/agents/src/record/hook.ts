@@ -40,7 +40,10 @@ export const secretOptions = (folder: string, env = process.env) => ({
 
 function read(place: string): Kept {
   try {
-    return JSON.parse(fs.readFileSync(fileIn(place), "utf8"));
+    const kept: Kept = JSON.parse(fs.readFileSync(fileIn(place), "utf8"));
+    const isWhole = [kept?.id, kept?.dir, kept?.project].every((text) => typeof text === "string");
+    if (!isWhole || !Array.isArray(kept.seen)) throw new SyntaxError();
+    return kept;
   } catch (error) {
     const cause = error instanceof SyntaxError ? "it is damaged" : causeOf(error);
     throw new UsageError(`cannot read ${fileIn(place)}: ${cause}. \`rbk record --discard\` removes it`);

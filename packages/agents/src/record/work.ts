@@ -150,16 +150,29 @@ export class Recording {
   }
 }
 
+const areTexts = (...values: unknown[]) => values.every((value) => typeof value === "string");
+
+function isEntry(entry: Partial<RecordedCommand & RecordedToolCall> | null): boolean {
+  if (typeof entry !== "object" || entry === null || !areTexts(entry.cwd)) return false;
+  const { command, stdout, stderr, exitCode = 0, durationMs = 0, tool, paths = [], url = "", content = "" } = entry;
+  return "command" in entry
+    ? areTexts(command, stdout, stderr) && Number.isInteger(exitCode) && Number.isFinite(durationMs)
+    : areTexts(tool, url, content) && Array.isArray(paths) && paths.every((path) => areTexts(path));
+}
+
+function isSecret(secret: Partial<StoredSecret> | null): boolean {
+  const print = secret?.fingerprint;
+  const isWhole = print === undefined || (Number.isInteger(print?.length) && areTexts(print.digest));
+  return isWhole && areTexts(secret?.name, secret?.env);
+}
+
 function isStored(data: unknown): data is StoredRecording {
   const { version, salt, secrets, entries } = (data ?? {}) as Partial<StoredRecording>;
-  const areTexts = (...values: unknown[]) => values.every((value) => typeof value === "string");
-  const isEntry = (entry: Partial<RecordedCommand & RecordedToolCall> | null) =>
-    areTexts(entry?.cwd) && (areTexts(entry?.command, entry?.stdout, entry?.stderr) || areTexts(entry?.tool));
   return (
     version === 1 &&
     areTexts(salt) &&
     Array.isArray(secrets) &&
-    secrets.every((secret) => areTexts(secret?.name, secret?.env)) &&
+    secrets.every(isSecret) &&
     Array.isArray(entries) &&
     entries.every(isEntry)
   );

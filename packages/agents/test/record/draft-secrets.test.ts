@@ -254,9 +254,13 @@ describe("a secret from elsewhere", () => {
   });
 });
 
-it.each([null, {}, { version: 2 }, { version: 1, salt: "", secrets: [], entries: [null] }])(
-  "refuses the stored form %j",
-  (stored) => {
-    expect(() => Recording.fromStored(stored)).toThrow(/damaged/);
-  },
-);
+it.each([
+  null,
+  {},
+  { version: 2 },
+  { version: 1, salt: "", secrets: [], entries: [null] },
+  { version: 1, salt: "", secrets: [], entries: [{ tool: "read", cwd: "/", paths: 1 }] },
+  { version: 1, salt: "", secrets: [{ name: "a", env: "A", fingerprint: {} }], entries: [] },
+])("refuses the stored form %j", (stored) => {
+  expect(() => Recording.fromStored(stored)).toThrow(/damaged/);
+});

@@ -57,6 +57,8 @@ async function inShell(target: Target): Promise<number> {
   const gathered = await (await loadRecorder()).fromShell({
     badge: isColoured ? "\\[\\e[31m\\](rec)\\[\\e[39m\\] " : "(rec) ",
     signal: ending.signal,
+    onGarbled: () =>
+      say("rbk: a line of the input is not UTF-8, so it and those after it are not run; save it as UTF-8."),
     onStart: () =>
       process.stdin.isTTY
         ? say(

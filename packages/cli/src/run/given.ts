@@ -43,7 +43,7 @@ export function environmentWith(file: string | undefined): NodeJS.ProcessEnv {
   if (file === undefined) return process.env;
   let text: string;
   try {
-    text = readSource(file).text;
+    text = readSource(file).text.replace(/^\ufeff/, "");
   } catch (error) {
     // Its lines hold secrets, so none is quoted.
     throw error instanceof InvalidFileError ? new InvalidFileError(error.diagnostics, []) : error;
@@ -58,7 +58,7 @@ export function environmentWith(file: string | undefined): NodeJS.ProcessEnv {
   return { ...variables, ...process.env };
 }
 
-const VALUE = /'[^']*'|"(?:\\[\s\S]|[^"\\])*"|`[^`]*`|[^\s'"`#][^\s#]*(?:[ \t]+[^\s#]+)*/.source;
+const VALUE = /'[^']*'|"(?:\\[\s\S]|[^"\\])*"|`[^`]*`|[^\s'"`#][^\s#]*(?:[^\S\r\n]+[^\s#]+)*/.source;
 const STATEMENT = new RegExp(
   String.raw`[ \t]*(?:#.*|(?:export[ \t]+)?([\w.-]+)[ \t]*=(?:[ \t]*(?:${VALUE}))?(?:[ \t]+(?:#.*)?)?)?(?:\r\n?|\n|$)`,
   "y",
@@ -74,7 +74,9 @@ function refuseUnclearLines(file: string, text: string): void {
     if (!match || (name && names.has(name))) {
       const fault = match
         ? `${name} is set a second time; keep one`
-        : "this line is not NAME=value; put a value that holds # or starts with a quote in quotes, and close them";
+        : /^.*[^\S \t\r\n]/.test(text.slice(offset))
+          ? "this line holds a no-break or other special space; type an ordinary space in its place, or put the value in quotes"
+          : "this line is not NAME=value; put a value that holds # or starts with a quote in quotes, and close them";
       throw new UsageError(`${file}:${text.slice(0, offset).split(/\r\n?|\n/).length}: ${fault}`);
     }
     if (name) names.add(name);

@@ -30,7 +30,8 @@ function tolerated(node: SyntaxNode, source: string, patterns: boolean): ShellFa
     const help = nearly
       ? `remove the white space around the closing \`${value}\``
       : `end it with a line that holds only \`${value}\``;
-    return { message: "this here-document is never closed", help, span };
+    const cause = nearly ? `, as the line with \`${value}\` holds white space too` : "";
+    return { message: `this here-document is never closed${cause}`, help, span };
   }
   const stray = strayText(node, source);
   if (stray) return stray;

@@ -42,8 +42,11 @@ export function explainYamlError(source: SourceFile, reason: string, offset: num
   if (/^ *\t/.test(text)) return fault("YAML does not allow a tab in indentation", "indent with spaces");
   if (/^(<{7}|={7}|>{7})/.test(text)) return fault("the file holds a merge conflict", "resolve the conflict");
 
-  const pasted = pastingFault(source, line) ?? pastingFault(source, Math.max(1, line - 1));
-  if (pasted) return pasted;
+  // A comment above the first `{` of JSON starts a text, which the parser refuses only at the first key.
+  for (const near of [line, Math.max(1, line - 1), 1]) {
+    const pasted = pastingFault(source, near);
+    if (pasted) return pasted;
+  }
   if (reason.includes("escape sequence")) {
     return fault(
       "inside double quotes, YAML reads `\\` as the start of an escape",

@@ -65,6 +65,7 @@ export function parseValue(spec: ValueSpec, given: unknown): Parsed {
 
 function parseScalar(spec: ValueSpec, given: unknown, choices: ReadonlySet<string>): Parsed<Scalar> {
   const refuse = (why: string) => ({ fault: `${spec.secret ? "the value" : quote(given)} ${why}` });
+  if (given === null) return { fault: "its name has no value after it" };
   if (typeof given !== "string" && typeof given !== "number" && typeof given !== "boolean")
     return refuse("is not a single value");
   const text = scalarText(given);

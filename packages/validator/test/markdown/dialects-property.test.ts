@@ -47,3 +47,10 @@ test.each(["runsheets", "skill", "agent-skill"] as const)(
     fc.assert(property, { seed: 6, numRuns: 100 });
   },
 );
+
+test.each(["<pre>\nls\n</pre>", "```\na"])("a fence that rbk closes takes in none of the text after %j", (block) => {
+  const text = `# A\n\n## Purpose\n\n${block}\n\nQuite another paragraph.\n\n## Steps\n\n### 1. Look\n\nRun \`ls\`.\n`;
+  expect(validateRunbook(text, { file: "a.md", from: "skill" }).runbook?.summary).toBe(
+    `${block}\n\nQuite another paragraph.`,
+  );
+});

@@ -123,3 +123,7 @@ test.each(["for x in a; do ls; ! done", "for (i=0; i<3; i++)); do ls; done", "wh
     expect(analyzeCommand(script).syntaxErrors).toHaveLength(1);
   },
 );
+
+test("a here-document whose closing line ends in a space says so in its message, which is all that an import shows", () => {
+  expect(analyzeCommand("cat <<END\na\nEND \n").syntaxErrors[0]?.message).toContain("`END` holds white space");
+});

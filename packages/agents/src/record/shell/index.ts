@@ -18,6 +18,8 @@ export interface ShellOptions {
   signal: AbortSignal;
   /** Called when nothing more stands in the way. */
   onStart(): void;
+  /** Commands from a pipe are not UTF-8 text. None runs from there on. */
+  onGarbled?(): void;
 }
 
 const GRACE_MS = 2000;
@@ -115,7 +117,7 @@ async function atTerminal(key: string, env: Record<string, string>, { onStart }:
 }
 
 /** Nobody watches, and what is printed may go to a log. So the commands and their output are not shown. */
-async function onPipes(key: string, env: Record<string, string>, { onStart }: ShellOptions) {
+async function onPipes(key: string, env: Record<string, string>, { onStart, onGarbled }: ShellOptions) {
   onStart();
   const session = new ShellSession({ show() {}, tell() {}, hidesInput: () => false });
   // Node would give bash a socket, which Linux cannot open as /dev/stdout.
@@ -135,9 +137,14 @@ async function onPipes(key: string, env: Record<string, string>, { onStart }: Sh
   };
   const onData = (chunk: Buffer) => {
     const text = rest + decoder.decode(chunk, { stream: true });
-    const end = text.lastIndexOf("\n") + 1;
-    rest = text.slice(end);
+    const garbled = text.search(/[\0\ufffd]/);
+    const end = text.lastIndexOf("\n", garbled < 0 ? Infinity : garbled) + 1;
+    rest = garbled < 0 ? text.slice(end) : "";
     send(text.slice(0, end));
+    if (garbled < 0) return;
+    process.stdin.off("data", onData);
+    onGarbled?.();
+    child.stdin.end();
   };
   const onEnd = () => {
     if (rest) send(`${rest}\n`);

@@ -64,6 +64,11 @@ class Layout {
     this.lines.push({ text, start: at.start });
   }
 
+  /** A fence that the page lacks. It ends where the block's last line does, so that the block takes in nothing more. */
+  #close(mark: string, last: Line): void {
+    this.lines.push({ text: mark, start: last.start + last.text.length - mark.length });
+  }
+
   #read(raw: Line): void {
     while (!isBlank(raw) && indentOf(raw.text) <= (this.#indents.at(-1) ?? -1)) this.#indents.pop();
     const line = this.#dedent(raw);
@@ -136,7 +141,7 @@ class Layout {
       last = line;
       if (end >= 0) break;
     }
-    this.#add(mark, { text: "", start: last.start + Math.max(0, last.text.length - mark.length) });
+    this.#close(mark, last);
   }
 
   #fence(opening: Line, [, prefix = "", mark = "", info = ""]: RegExpExecArray): void {
@@ -168,7 +173,7 @@ class Layout {
     if (code.trim() !== "")
       this.lines.push(indented({ text: code, start: last.start }, Math.max(0, pad.length - indentOf(code))));
     if (!closing || code.trim() !== "") this.onRepair(opening);
-    this.#add(pad + mark, { text: "", start: last.start + Math.max(0, last.text.length - pad.length - mark.length) });
+    this.#close(pad + mark, last);
   }
 
   /** A fence that is never closed ends at its first blank line, so that the prose after it is not taken for commands. */
