@@ -84,7 +84,7 @@ function indexOf(books) {
     GENERATED,
     "# The standard library",
     `${count(books.length, "runbook")} that come with rbk. CI runs ${real} of them for real, with the fault staged; the last column says which, and against what.`,
-    "```sh\nrbk list 'no space left on device'\nrbk show disk-pressure-triage\nrbk new our-disks --from std/disk-pressure-triage\n```",
+    "```sh\nrbk list 'no space left on device'\nrbk show disk-pressure-triage\nrbk new our-disks --copy std/disk-pressure-triage\n```",
     "[Finding, reading and starting runbooks](../docs/browsing.md) explains these commands.",
     ...areas,
   ].join("\n\n")}\n`;

@@ -41,7 +41,7 @@ export default {
   test: reading("`test`", ["test"], { shows: /passed/ }),
   diff: reading("`diff`", ["diff", FILE, "changed.yaml"], { shows: /step-10/ }),
   export: writing("`export --skill`", ["export", FILE, "--skill", "--out"]),
-  new: writing("`new --from`", ["new", "copy", "--from", FILE, "--dir"]),
+  new: writing("`new --copy`", ["new", "copy", "--copy", FILE, "--out"]),
   propose: command(
     "`versions propose`",
     STEPS,

@@ -1,20 +1,20 @@
 import type { Command } from "commander";
-import { fromOption } from "./from-option.js";
-import { lazily } from "./run-commands.js";
+import { define, lazily } from "./define.js";
+import { fromOption, withFormats } from "./options.js";
 
 export function addImportCommand(program: Command): void {
-  program
-    .command("import")
-    .description("convert Markdown runbooks to YAML, and report what was guessed, added or left out")
+  const command = define(program, "import", {
+    summary: "convert Markdown runbooks to YAML, and say what was guessed or left out",
+    examples: ["rbk import restart.md --out restart.runbook.yaml", "rbk import wiki --out runbooks"],
+    exits: { 0: "imported", 1: "a runbook is not valid", 2: "a path could not be used" },
+  })
     .argument("<path>", "a Markdown file, a folder of them, or - for standard input")
-    .addOption(fromOption())
-    .option("-o, --out <path>", "write to this folder, or to this .yaml file; nothing is overwritten")
-    .option("--json", "print the results and the report as JSON")
-    .addHelpText("after", "\nExit code: 0 imported, 1 a runbook is not valid, 2 a path could not be used.")
-    .action(
-      lazily(
-        () => import("./commands/import.js"),
-        (m) => m.importRunbooks,
-      ),
-    );
+    .option("-o, --out <path>", "write to this folder or .yaml file, and not to standard output")
+    .addOption(fromOption());
+  withFormats(command).action(
+    lazily(
+      () => import("./commands/import.js"),
+      (m) => m.importRunbooks,
+    ),
+  );
 }

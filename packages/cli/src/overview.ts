@@ -1,4 +1,4 @@
-import { type Command, Help } from "commander";
+import type { Command } from "commander";
 
 /** Every command, by what it is for. */
 const GROUPS: [name: string, commands: string, purpose: string][] = [
@@ -14,7 +14,8 @@ const GROUPS: [name: string, commands: string, purpose: string][] = [
   ["Tidy", "prune clear", "remove old runs, or output in a page"],
 ];
 
-function overview(program: Command): string {
+/** The program's own help, which fits on one screen. */
+export function overview(program: Command): string {
   const rows = GROUPS.map(
     ([name, commands, purpose]) => `  ${name.padEnd(9)}${commands.replaceAll(" ", ", ").padEnd(31)}${purpose}`,
   );
@@ -30,12 +31,4 @@ For example:
 
 \`rbk <command> --help\` explains a command. \`rbk --version\` gives the version.
 `;
-}
-
-/** Makes the program's own help fit on one screen. Each command keeps its usual help. */
-export function withOverview(program: Command): Command {
-  return program.configureHelp({
-    formatHelp: (command, helper) =>
-      command === program ? overview(program) : Help.prototype.formatHelp.call(helper, command, helper),
-  });
 }

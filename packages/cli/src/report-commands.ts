@@ -1,33 +1,37 @@
 import { type Command, Option } from "commander";
-import { collect, lazily } from "./run-commands.js";
+import { define, lazily } from "./define.js";
+import { outFileOption, outFolderOption, RUN, repeatable } from "./options.js";
 
 const reporting = () => import("./commands/report.part.js");
 
 export function addReportCommands(program: Command): void {
-  program
-    .command("report")
-    .description("print a run as one file to hand on")
-    .argument("<run>", "the run's id, or an end of it that only one run has")
-    .addOption(
-      new Option("--format <format>", "by default html, or markdown with --pseudonymize").choices(["html", "markdown"]),
-    )
-    .option("-o, --out <file>", "write to a file instead of standard output")
+  define(program, "report", {
+    summary: "print a run as one file to hand on",
+    notes: `Without --format, the name of --out decides (.html, .md), or else it is html,
+or markdown with --pseudonymize.`,
+    examples: ["rbk report 3f9a --out incident.html", "rbk report 3f9a --format markdown --pseudonymize"],
+    exits: { 0: "printed", 2: "refused, as when the leak check finds something" },
+  })
+    .argument("<run>", RUN)
     .option("--pseudonymize", "swap hosts, addresses, namespaces and users for aliases, and check for leaks")
-    .option("--hide <name>", "with --pseudonymize, give this name an alias too (repeatable)", collect)
-    .option("--redact <pattern>", "mask what this RE2 expression matches (repeatable)", collect)
-    .option("--omit <step>", "leave this step's output out (repeatable)", collect)
-    .addHelpText("after", "\nExit code: 0 printed, 2 refused, as when the leak check finds something.")
+    .addOption(repeatable("--hide <name>", "with --pseudonymize, give this name an alias too"))
+    .addOption(repeatable("--redact <pattern>", "mask what this RE2 expression matches"))
+    .addOption(repeatable("--omit <step>", "leave this step's output out"))
+    .addOption(outFileOption())
+    .addOption(new Option("--format <format>", "how to print it").choices(["html", "markdown"]))
     .action(lazily(reporting, (m) => m.report));
-  program
-    .command("unalias")
-    .description("map the aliases in a reply to a pseudonymized report back")
-    .argument("[file]", "the reply; by default standard input")
-    .addHelpText("after", "\nExit code: 0 mapped, 1 some aliases are unknown and were left, 2 refused.")
+  define(program, "unalias", {
+    summary: "map the aliases in a reply to a pseudonymized report back",
+    examples: ["rbk unalias reply.md"],
+    exits: { 0: "mapped", 1: "some aliases are unknown, and were left" },
+  })
+    .argument("[file]", "the reply, or - for standard input", "-")
     .action(lazily(reporting, (m) => m.unalias));
-  program
-    .command("site")
-    .description("write the library as a static site with search")
-    .option("-o, --out <folder>", "where to write it", "rbk-site")
-    .addHelpText("after", "\nExit code: 0 written, 2 refused and nothing written.")
+  define(program, "site", {
+    summary: "write the library as a static site with search",
+    examples: ["rbk site --out public"],
+    exits: { 0: "written" },
+  })
+    .addOption(outFolderOption("write it to this folder").default("rbk-site"))
     .action(lazily(reporting, (m) => m.site));
 }

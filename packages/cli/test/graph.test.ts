@@ -33,7 +33,7 @@ test("the picture is the library's, whatever the locale, and needs nothing from 
 });
 
 test("--out takes the format from the name, and replaces an earlier graph", () => {
-  const place = workplace({ "runbook.yaml": RUNBOOK, "a.SVG": "old" });
+  const place = workplace({ "runbook.yaml": RUNBOOK, "a.SVG": '<svg class="rbk-graph"/>' });
   for (const out of [["a.SVG"], ["a.mmd"], ["a.txt", "--format", "svg"], ["a.txt", "--format", "mermaid"]])
     expect(place.rbk(["graph", "runbook.yaml", "--out", ...out])).toMatchObject({ status: 0, all: "" });
   expect(place.read("a.SVG")).toMatch(/^<svg /);

@@ -100,7 +100,7 @@ test.each([
   ["import docs/a.md --out docs/b.md", "--out takes a folder or a .yaml file"],
   ["import docs/a.md --out file", "cannot write file/a.runbook.yaml"],
   ["import file", "give its format with --from"],
-  ["import docs/a.md --from wiki", "Allowed choices are plain"],
+  ["import docs/a.md --from wiki", "give plain"],
   ["import other --out x", "such as other/README.md, name it"],
 ])("%s is refused", (line, message) => {
   const { rbk } = project({ "docs/a.md": GREET, "docs/b.md": GREET, "other/README.md": GREET, file: "" });
@@ -142,7 +142,7 @@ test("rbk new copies a page as YAML, and leaves a page that is called as it is",
     "a/runbook.json": JSON.stringify(caller),
   });
   for (const [id, from] of Object.entries({ one: "a/read.md", two: "a" })) {
-    expect(rbk(`new ${id} --from ${from}`).status).toBe(0);
+    expect(rbk(`new ${id} --copy ${from}`).status).toBe(0);
     expect(rbk(`run ${id}`).stderr).toContain("a quokka");
   }
   expect([has("one/runbook.yaml"), has("two/read.md")]).toEqual([true, false]);

@@ -26,7 +26,7 @@ test("where rbk is installed in the project, the schema line is relative", () =>
   const cwd = scratch();
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules", "rbk"));
-  rbk(["new", "a", "--dir", "ops/web"], { cwd });
+  rbk(["new", "a", "--out", "ops/web"], { cwd });
   expect(read(cwd, "ops/web/a/runbook.yaml")).toContain("=../../../node_modules/rbk/schemas/runbook.schema.json\n");
   expect(existsSync(schemaOf(join(cwd, "ops/web/a/runbook.yaml")))).toBe(true);
 });
@@ -44,7 +44,7 @@ test.each([
 
 test("a copy from the library differs only in its id and its schema line, and passes its tests", () => {
   const cwd = scratch();
-  expect(rbk(["new", "mine", "--from", "std/disk-pressure-triage"], { cwd }).status).toBe(0);
+  expect(rbk(["new", "mine", "--copy", "std/disk-pressure-triage"], { cwd }).status).toBe(0);
   const body = (text: string) => text.slice(text.indexOf("\n"));
   expect(body(read(cwd, "mine/runbook.yaml"))).toBe(
     body(read(ROOT, "std/disk-pressure-triage/runbook.yaml")).replace("id: disk-pressure-triage", "id: mine"),
@@ -61,7 +61,7 @@ test("a copy keeps its comments, its line endings, its files and its calls", () 
     "lib/other/runbook.yaml": VALID,
   });
   chmodSync(join(cwd, "lib/old/bin/x.sh"), 0o555);
-  const { status, stderr } = rbk(["new", "mine", "--from", "lib/old"], { cwd });
+  const { status, stderr } = rbk(["new", "mine", "--copy", "lib/old"], { cwd });
   expect(status, stderr).toBe(0);
   expect(read(cwd, "mine/runbook.yaml")).toContain("runbook: '../lib/other/runbook.yaml', on_fail: abort } # why\r\n");
   expect(read(cwd, "mine/parts/near.yaml")).toContain("runbook: ../../lib/other/runbook.yaml\n");
@@ -70,6 +70,6 @@ test("a copy keeps its comments, its line endings, its files and its calls", () 
 
 test("a copy that would lose one of its files is refused", () => {
   const cwd = scratch({ "old/runbook.yaml": `files: [../x.sh]\n${VALID}`, "x.sh": "" });
-  expect(rbk(["new", "mine", "--from", "old"], { cwd }).stderr).toContain("outside its folder");
+  expect(rbk(["new", "mine", "--copy", "old"], { cwd }).stderr).toContain("outside its folder");
   expect(existsSync(join(cwd, "mine"))).toBe(false);
 });

@@ -56,9 +56,9 @@ test.each([
   [["Bad_Id"], "such as bad-id"],
   [[], "give the new runbook an id"],
   [["logs"], "logs already exists"],
-  [["work", "--dir", "logs/app.log/sub"], "is not a folder"],
+  [["work", "--out", "logs/app.log/sub"], "is not a folder"],
   [["work", "--run", "none"], "none"],
-  [["work", "--hook", "--stop"], "cannot be used with"],
+  [["work", "--hook", "--stop"], "cannot go with"],
   [["--stop"], "no agent is being recorded here"],
 ])("record %j is refused before any command runs", (args, message) => {
   const place = recordingPlace();

@@ -80,9 +80,9 @@ describe("the program", () => {
   });
 
   test.each([
-    [["valdate"], "Did you mean validate?"],
-    [["validate", "--stirct"], "Did you mean --strict?"],
-    [["validate", "--format", "xml"], "pretty, json, sarif, github"],
+    [["valdate"], 'did you mean "validate"?'],
+    [["validate", "--stirct"], 'did you mean "--strict"?'],
+    [["validate", "--format", "xml"], "pretty, json, sarif or github"],
     [[], "Usage: rbk"],
   ])("refuses %j with 2", (args, hint) => {
     expect(rbk(args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(hint) });

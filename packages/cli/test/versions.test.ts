@@ -32,7 +32,7 @@ test("without a terminal, each decision prints what changes and waits for its co
 
 test.each([
   [1, "new.yaml:15", "propose . new.yaml"],
-  [2, "rbk new <id> --from std/disk-pressure-triage", "propose std/disk-pressure-triage new.yaml"],
+  [2, "rbk new <id> --copy std/disk-pressure-triage", "propose std/disk-pressure-triage new.yaml"],
   [2, "rbk import", "propose page.md new.yaml"],
   [2, "rbk import", "restore page.md"],
   [2, "keeps no earlier version", "restore ."],

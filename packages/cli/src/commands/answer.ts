@@ -1,20 +1,20 @@
+import type { Run } from "rbk/supervisor";
 import { UsageError } from "rbk/validator";
 import { printResult } from "../run/drive.js";
 import { givenValues } from "../run/given.js";
 import { supervisorFor } from "../run/supervisor.js";
-import { oneLine } from "../run/text.js";
+import { oneLine, printJson } from "../run/text.js";
 
 interface AnswerFlags {
   code?: string;
   note?: string;
-  question?: string;
+  question?: number;
+  json?: boolean;
   value?: string[];
   valuesFile?: string;
 }
 
 export async function answer(id: string, choice: string, flags: AnswerFlags): Promise<number> {
-  if (flags.question !== undefined && !/^\d+$/.test(flags.question))
-    throw new UsageError("--question takes the question's id, a whole number");
   const run = await supervisorFor().open(id);
   const { waiting } = await run.status();
   if (waiting?.for === "approval" && choice === "approve" && flags.code === undefined) {
@@ -36,10 +36,15 @@ export async function answer(id: string, choice: string, flags: AnswerFlags): Pr
     code: flags.code,
     note: flags.note,
     values,
-    question: flags.question ? Number(flags.question) : waiting?.choices.includes(choice) ? waiting.id : undefined,
+    question: flags.question ?? (waiting?.choices.includes(choice) ? waiting.id : undefined),
   });
   const next = wasDriven ? "The process that drives the run goes on." : `Go on with:\n  rbk resume ${run.id}`;
-  process.stdout.write(`Recorded "${oneLine(choice)}" for step "${waiting?.step}". ${next}\n`);
+  return confirm(run, `Recorded "${oneLine(choice)}" for step "${waiting?.step}". ${next}\n`, flags);
+}
+
+async function confirm(run: Run, text: string, { json }: { json?: boolean }): Promise<number> {
+  (json ? process.stderr : process.stdout).write(text);
+  if (json) printJson(await run.status());
   return 0;
 }
 
@@ -47,11 +52,10 @@ export const approve = (id: string, flags: AnswerFlags): Promise<number> => answ
 
 export const deny = (id: string, flags: AnswerFlags): Promise<number> => answer(id, "deny", flags);
 
-export async function note(id: string, words: string[]): Promise<number> {
+export async function note(id: string, words: string[], flags: { json?: boolean }): Promise<number> {
   const run = await supervisorFor().open(id);
   await run.note(words.join(" "));
-  process.stdout.write(`Noted in run ${run.id}.\n`);
-  return 0;
+  return confirm(run, `Noted in run ${run.id}.\n`, flags);
 }
 
 export async function abort(id: string, flags: { note?: string; json?: boolean }): Promise<number> {

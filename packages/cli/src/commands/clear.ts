@@ -3,6 +3,7 @@ import {
   causeOf,
   clearOutputs,
   count,
+  type Format,
   isMarkdownName,
   printable,
   readSource,
@@ -14,7 +15,7 @@ import {
 import { filesIn } from "./validate.js";
 
 /** Removes stored output from each file of these runbooks, valid or not. */
-export async function clear(paths: string[]): Promise<number> {
+export async function clear(paths: string[], { dryRun, from }: { dryRun?: boolean; from?: Format }): Promise<number> {
   let exitCode = 0;
   const complain = (message: string) => {
     process.stderr.write(`rbk: ${printable(message)}\n`);
@@ -23,7 +24,7 @@ export async function clear(paths: string[]): Promise<number> {
   const runbooks = await filesIn(paths, complain);
   const files = new Set(
     runbooks.flatMap((runbook) => {
-      const validation = validateFile(runbook);
+      const validation = validateFile(runbook, { from });
       // A YAML runbook has none, whatever its text holds.
       return validation.translation || isMarkdownName(runbook) ? sourcesOf(validation).map(({ file }) => file) : [];
     }),
@@ -35,8 +36,10 @@ export async function clear(paths: string[]): Promise<number> {
       const before = readSource(file);
       const { source, outputs } = clearOutputs(before);
       if (outputs.length === 0) continue;
-      replaceFile(file, before.text, source.text);
-      process.stdout.write(printable(`${file}: removed the output of ${count(outputs.length, "block")}\n`));
+      if (!dryRun) replaceFile(file, before.text, source.text);
+      process.stdout.write(
+        printable(`${file}: ${dryRun ? "would remove" : "removed"} the output of ${count(outputs.length, "block")}\n`),
+      );
       hasCleared = true;
     } catch (error) {
       complain(`cannot clear ${file}: ${causeOf(error)}`);

@@ -8,7 +8,6 @@ import { styleFor } from "../style.js";
 
 export interface DiffFlags {
   format: "text" | "json" | "markdown";
-  json?: boolean;
   from?: Format;
 }
 
@@ -31,7 +30,7 @@ export async function diff(words: string[], flags: DiffFlags): Promise<number> {
     return 2;
   }
   const compared = outcome.compared.toSorted((a, b) => Number(b.difference.widens) - Number(a.difference.widens));
-  process.stdout.write(FORMATTERS[flags.json ? "json" : flags.format](compared));
+  process.stdout.write(FORMATTERS[flags.format](compared));
   return compared[0]?.difference.widens ? 1 : 0;
 }
 

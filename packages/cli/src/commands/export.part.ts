@@ -1,15 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { renderSkill } from "rbk/render";
-import { count, type Format, printable, sourcesOf, UsageError, validateFile } from "rbk/validator";
-import { formatPretty } from "../diagnostics/pretty.js";
+import { count, type Format, printable, UsageError, validateFile } from "rbk/validator";
+import { refuseInvalid } from "../invalid.js";
 import { writeNewFolder } from "../new-folder.js";
 import { resolveRunbook } from "../resolve.js";
 import { printJson } from "../run/text.js";
-import { styleFor } from "../style.js";
 
 interface ExportFlags {
-  out: string;
+  out?: string;
   from?: Format;
   dryRun?: boolean;
   json?: boolean;
@@ -19,14 +18,10 @@ const CURE = "remove it, or give another folder with --out";
 
 export async function exportSkill(name: string, flags: ExportFlags): Promise<number> {
   const validation = validateFile(await resolveRunbook(name), { from: flags.from });
-  const { runbook, diagnostics } = validation;
-  if (!runbook) {
-    const faults = formatPretty(diagnostics, sourcesOf(validation), styleFor(process.stderr));
-    process.stderr.write(`${faults}rbk: the runbook is not valid, so nothing was exported\n`);
-    return 1;
-  }
+  const { runbook } = validation;
+  if (!runbook) return refuseInvalid(validation, "nothing was exported");
   const skill = renderSkill(runbook, { from: flags.from });
-  const folder = join(flags.out, skill.name);
+  const folder = join(flags.out ?? ".", skill.name);
   for (const { from } of skill.files.values())
     if (from !== undefined && !(existsSync(from) && statSync(from).isFile()))
       throw new UsageError(

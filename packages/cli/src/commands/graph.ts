@@ -7,15 +7,14 @@ import {
   type LoadOptions,
   printable,
   quote,
-  sourcesOf,
   UsageError,
   type ValidRunbook,
   validateFile,
   withCallees,
 } from "rbk/validator";
-import { formatPretty } from "../diagnostics/pretty.js";
+import { refuseInvalid } from "../invalid.js";
+import { formatFor } from "../out-format.js";
 import { resolveRunbook } from "../resolve.js";
-import { styleFor } from "../style.js";
 import { optimizeLater } from "../v8-flags.js";
 
 type Format = "svg" | "mermaid";
@@ -28,19 +27,6 @@ export interface GraphFlags extends Pick<LoadOptions, "from"> {
 
 const FORMATS: Record<string, Format> = { ".svg": "svg", ".mmd": "mermaid", ".mermaid": "mermaid" };
 const GRAPH_START = /^(<svg [^>]*class="rbk-graph"|flowchart TD\r?\n {2}accTitle:)/;
-
-const formatOfName = (file: string) => FORMATS[extname(file).toLowerCase()];
-
-function chooseFormat(format: Format | undefined, out = ""): Format {
-  const named = formatOfName(out);
-  if (format && named && format !== named)
-    throw new UsageError(`${quote(out)} names a file of ${named}, but --format is ${format}; change one of them`);
-  if (!format && !named && extname(out) !== "")
-    throw new UsageError(
-      `rbk draws SVG and Mermaid, and ${quote(out)} names neither; end it in .svg or .mmd, or give --format`,
-    );
-  return format ?? named ?? "svg";
-}
 
 function startOf(file: string): string {
   const descriptor = fs.openSync(file, "r");
@@ -61,9 +47,7 @@ function objectionTo(file: string, runbook: ValidRunbook): string | undefined {
     return other?.ino === stats.ino && other.dev === stats.dev;
   });
   if (isSource) return "it is the runbook, or one that it calls";
-  if (!formatOfName(identityOf(file)) && !GRAPH_START.test(startOf(file)))
-    return "it holds something that is not a graph";
-  return undefined;
+  return GRAPH_START.test(startOf(file)) ? undefined : "it holds something that is not a graph of rbk's";
 }
 
 function save(file: string, drawing: string, runbook: ValidRunbook): void {
@@ -95,7 +79,12 @@ async function traceOf(run: string, name: string | undefined, { from }: GraphFla
 
 export async function graph(name: string | undefined, flags: GraphFlags): Promise<number> {
   const out = flags.out === "-" ? undefined : flags.out;
-  const format = chooseFormat(flags.format, out);
+  const chosen = formatFor(flags.format, out, FORMATS);
+  if (!chosen && extname(out ?? "") !== "")
+    throw new UsageError(
+      `rbk draws SVG and Mermaid, and ${quote(out)} names neither; end it in .svg or .mmd, or give --format`,
+    );
+  const format = chosen ?? "svg";
   await optimizeLater();
   const draw = async (runbook: ValidRunbook, options?: RunOptions) => {
     const drawing = format === "svg" ? await renderSvg(runbook, options) : renderMermaid(runbook, options);
@@ -111,9 +100,5 @@ export async function graph(name: string | undefined, flags: GraphFlags): Promis
   if (name === undefined)
     throw new UsageError("name a runbook to draw, or a run with --run; `rbk list` shows the runbooks");
   const validation = validateFile(await resolveRunbook(name), { from: flags.from });
-  const { runbook, diagnostics } = validation;
-  if (runbook) return draw(runbook);
-  const faults = formatPretty(diagnostics, sourcesOf(validation), styleFor(process.stderr));
-  process.stderr.write(`${faults}rbk: the runbook is not valid, so nothing was drawn\n`);
-  return 1;
+  return validation.runbook ? draw(validation.runbook) : refuseInvalid(validation, "nothing was drawn");
 }

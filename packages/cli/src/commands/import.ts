@@ -41,7 +41,7 @@ export async function importRunbooks(path: string, flags: ImportFlags): Promise<
   await optimizeLater();
   const { jobs, passedOver, problems } = jobsFor(path, flags.out === "-" ? undefined : flags.out);
   const importer = new Importer(jobs, flags);
-  for (const problem of problems) importer.tell(`rbk: ${oneLine(problem)}\n`);
+  for (const problem of problems) importer.complain(problem);
   const results = jobs.map((job) => importer.resultOf(job));
   const unread = passedOver.filter((file) => !importer.read.has(resolve(file)));
   if (flags.json) process.stdout.write(`${safeJson({ results, passedOver: unread, problems })}\n`);
@@ -70,6 +70,11 @@ class Importer {
     this.#validator = new FileValidator({ from: flags.from, settings: this.#settings });
   }
 
+  /** What went wrong is on standard error in every format. */
+  complain(problem: string): void {
+    process.stderr.write(withoutCommands(`rbk: ${oneLine(problem)}\n`));
+  }
+
   tell(text: string): void {
     if (!this.flags.json) process.stderr.write(withoutCommands(text));
   }
@@ -90,7 +95,7 @@ class Importer {
       } else if (error instanceof UsageError) result.problem = error.message;
       else if (process.env.RBK_DEBUG) throw error;
       else result.problem = `cannot import ${job.file}: ${unexpected(error)}`;
-      this.tell(`rbk: ${oneLine(result.problem)}\n`);
+      this.complain(result.problem);
     }
     return result;
   }

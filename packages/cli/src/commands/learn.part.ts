@@ -1,8 +1,18 @@
 import { relative } from "node:path";
 import type { Finding, Learning, Spread, StepStatistics, Tally, Topic } from "rbk/agents";
 import { learn } from "rbk/agents";
-import { count, type Format, formatDuration, printable, resolveRunbook, series, shellWord } from "rbk/validator";
+import {
+  count,
+  type Format,
+  formatDuration,
+  printable,
+  resolveRunbook,
+  series,
+  shellWord,
+  validateFile,
+} from "rbk/validator";
 import { pad } from "../fit.js";
+import { refuseInvalid } from "../invalid.js";
 import { indent, printJson } from "../run/text.js";
 import { type Style, styleFor } from "../style.js";
 
@@ -18,7 +28,10 @@ const MOST_DAMAGED = 10;
 const HEADINGS = { proposed: "Proposed", advice: "Advice", declined: "Not proposed" };
 
 export async function learnFromRuns(name: string, { only, from, dryRun, json }: LearnFlags): Promise<number> {
-  const learning = await learn(await resolveRunbook(name), {
+  const file = await resolveRunbook(name);
+  const validation = validateFile(file, { from });
+  if (!validation.runbook) return refuseInvalid(validation, "nothing was learnt");
+  const learning = await learn(file, {
     topics: only && [only],
     from,
     dryRun,

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { text as readAll } from "node:stream/consumers";
+import type { Command } from "commander";
 import {
   closest,
   didYouMean,
@@ -13,7 +14,6 @@ import {
   quote,
   type Snippet,
   shellWord,
-  UsageError,
 } from "rbk/validator";
 import { widthOf } from "../diagnostics/text.js";
 import { clip, pad, terminalWidth } from "../fit.js";
@@ -34,9 +34,10 @@ const WIDEST_NAMES = 46;
 
 const flat = (text: string) => printable(text.replace(/\s+/g, " ").trim());
 
-export async function list(words: string[], flags: ListFlags): Promise<number> {
+export async function list(words: string[], flags: ListFlags, command: Command): Promise<number> {
   const option = words.find((word) => /^--[a-z-]+(=\S*)?$/.test(word));
-  if (option) throw new UsageError(`unknown option ${quote(option)}; the options are --tag, --limit and --json`);
+  const known = command.options.flatMap(({ long }) => long ?? []);
+  if (option) command.error(`error: unknown option ${quote(option)}${didYouMean(closest(option, known))}`);
   await tuneForBatch();
   const query = words.join(" ") === "-" ? await readAll(process.stdin) : words.join(" ");
   const library = await openLibrary();

@@ -4,7 +4,7 @@ import { count, printable } from "rbk/validator";
 import { print, storedOutput } from "../report/stored-output.js";
 import { formatSummary } from "../run/summary.js";
 import { supervisorFor } from "../run/supervisor.js";
-import { oneLine } from "../run/text.js";
+import { oneLine, printJson } from "../run/text.js";
 import { type Style, styleFor } from "../style.js";
 
 interface LogFlags {
@@ -21,11 +21,16 @@ export async function log(id: string, { format, full, verify }: LogFlags): Promi
     transcript = await supervisorFor().transcript(id);
   } catch (error) {
     if (!verify || !(error instanceof DamagedJournalError)) throw error;
-    process.stdout.write(`${printable(error.message)}\n`);
+    if (format === "json") printJson({ intact: false, error: error.message });
+    else process.stdout.write(`${printable(error.message)}\n`);
     return 1;
   }
   const summary = await transcript.summary();
   const { records, journal } = transcript;
+  if (verify && format === "json") {
+    printJson({ intact: true, records: records.length, hash: records.at(-1)?.hash });
+    return 0;
+  }
   if (verify) {
     await print(
       `${journal.location} is intact: ${count(records.length, "record")}, the last with hash ${records.at(-1)?.hash}\n`,

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { renderYaml } from "rbk/render";
 import {
   type Copy,
-  InvalidFileError,
+  type Format,
   nameOf,
   openLibrary,
   planCopy,
@@ -12,12 +12,14 @@ import {
   readSource,
   relocate,
   shellWord,
-  sourcesOf,
   UsageError,
+  type Validation,
+  type ValidRunbook,
   validateFile,
 } from "rbk/validator";
 import { formatPretty } from "../diagnostics/pretty.js";
 import { formatNotes, placed } from "../import/report.js";
+import { refuseInvalid } from "../invalid.js";
 import { type Files, writeNewFolder } from "../new-folder.js";
 import { resolveRunbook } from "../resolve.js";
 import { RUNBOOK_SCHEMA, TEST_SCHEMA, withSchema } from "../schema-line.js";
@@ -37,7 +39,7 @@ export async function placeFor(id: string, dir: string): Promise<{ folder: strin
         .match(/[a-z0-9]+/g)
         ?.join("-") ?? "restart-web";
     throw new UsageError(
-      `${quote(id)} is not an id; write lower-case words and digits joined by hyphens, such as ${meant}, and give a folder with --dir`,
+      `${quote(id)} is not an id; write lower-case words and digits joined by hyphens, such as ${meant}, and give a folder with --out`,
     );
   }
   const folder = resolve(dir, id);
@@ -47,9 +49,20 @@ export async function placeFor(id: string, dir: string): Promise<{ folder: strin
   return { folder, name };
 }
 
-export async function create(id: string, flags: { from?: string; dir: string }): Promise<number> {
-  const { folder, name } = await placeFor(id, flags.dir);
-  const files: Files = flags.from === undefined ? template(id, folder) : await copyOf(flags.from, id, folder);
+interface NewFlags {
+  copy?: string;
+  from?: Format;
+  out?: string;
+}
+
+export async function create(id: string, { copy, from, out = "." }: NewFlags): Promise<number> {
+  if (from && copy === undefined) throw new UsageError("--from is the format of a page to copy, so it needs --copy");
+  const { folder, name } = await placeFor(id, out);
+  const original = copy === undefined ? undefined : validateFile(await resolveRunbook(copy), { from });
+  if (original && !original.runbook) return refuseInvalid(original, "nothing was copied");
+  const files = original?.runbook
+    ? copyOf(planFor(original.runbook, original.translation, id, folder), folder)
+    : template(id, folder);
   writeNewFolder(folder, name, files, "choose another id");
   process.stdout.write([...files.keys()].map((path) => `Created ${printable(join(name, path))}\n`).join(""));
 
@@ -72,9 +85,9 @@ function template(id: string, folder: string): Files {
   ]);
 }
 
-async function copyOf(name: string, id: string, folder: string): Promise<Files> {
+function copyOf(plan: Copy, folder: string): Files {
   const files: Files = new Map();
-  for (const [path, { from, text }] of await planFor(name, id, folder)) {
+  for (const [path, { from, text }] of plan) {
     const place = dirname(join(folder, path));
     files.set(path, { from, text: text && (path.endsWith(".json") ? text : withSchema(text, RUNBOOK_SCHEMA, place)) });
     const ending = TEST_ENDINGS.find((other) => text !== undefined && fs.existsSync(stemOf(from) + other));
@@ -89,10 +102,7 @@ async function copyOf(name: string, id: string, folder: string): Promise<Files> 
 }
 
 /** The copy of a Markdown runbook is its import. */
-async function planFor(name: string, id: string, folder: string): Promise<Copy> {
-  const validation = validateFile(await resolveRunbook(name));
-  const { runbook, translation, diagnostics } = validation;
-  if (!runbook) throw new InvalidFileError(diagnostics, sourcesOf(validation));
+function planFor(runbook: ValidRunbook, translation: Validation["translation"], id: string, folder: string): Copy {
   if (!translation) return planCopy(runbook, id, folder);
   const moved = relocate(runbook, translation, folder);
   process.stderr.write(formatNotes([...translation.notes, ...moved.notes].map(placed), styleFor(process.stderr)));

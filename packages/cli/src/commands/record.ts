@@ -13,7 +13,7 @@ interface RecordFlags {
   hook?: boolean;
   stop?: boolean;
   discard?: boolean;
-  dir?: string;
+  out?: string;
 }
 
 const say = (...lines: string[]) => process.stderr.write(printable(`${lines.filter(Boolean).join("\n")}\n`));
@@ -27,7 +27,7 @@ export async function record(id: string | undefined, flags: RecordFlags): Promis
     return 0;
   }
   if (id === undefined) throw new UsageError("give the new runbook an id, as in `rbk record restart-web`");
-  const target = await freeTarget(id, flags.dir ?? ".");
+  const target = await freeTarget(id, flags.out ?? ".");
   if (flags.hook) return start(target);
   if (flags.run === undefined) return inShell(target);
   return deliver(target, await recorder.fromRun(await supervisorFor().transcript(flags.run)));
@@ -42,7 +42,7 @@ async function freeTarget(id: string, dir: string): Promise<Target> {
     if (!statSync(above).isDirectory()) throw new UsageError(`${nameOf(above, process.cwd())} is not a folder`);
     accessSync(above, constants.W_OK | constants.X_OK);
   } catch (error) {
-    throw new UsageError(`cannot create ${name}: ${causeOf(error)}; name another place with --dir`);
+    throw new UsageError(`cannot create ${name}: ${causeOf(error)}; name another place with --out`);
   }
   if (lstatSync(folder, { throwIfNoEntry: false })) throw new UsageError(`${name} already exists; choose another id`);
   return { id, folder, name };
@@ -98,7 +98,7 @@ async function stop(id: string | undefined, flags: RecordFlags): Promise<number>
       say("rbk: the hook saw no call finish, so there is no draft. The recording has ended.", ...remarks, cure);
       return 1;
     }
-    const target = await freeTarget(id ?? intent.id, resolve(flags.dir ?? intent.dir)).catch((error) => {
+    const target = await freeTarget(id ?? intent.id, resolve(flags.out ?? intent.dir)).catch((error) => {
       throw new UsageError(`${causeOf(error)}. The recording is kept: \`rbk record <id> --stop\` gives it another id`);
     });
     return deliver(target, { recording, remarks });

@@ -1,6 +1,5 @@
 import * as fs from "node:fs";
 import { homedir, hostname } from "node:os";
-import { extname } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import {
   LeakError,
@@ -13,6 +12,7 @@ import {
 } from "rbk/render";
 import { isCredential, Supervisor, type Transcript } from "rbk/supervisor";
 import { causeOf, printable, quote, readSource, replaceFile, SettingsLoader, series, UsageError } from "rbk/validator";
+import { formatFor } from "../out-format.js";
 import { aliasFileIn, readAliases, withAliases } from "../report/alias-file.js";
 import { print } from "../report/stored-output.js";
 
@@ -49,7 +49,7 @@ export async function report(run: string, flags: ReportFlags): Promise<number> {
   if (hide && !flags.pseudonymize) throw new UsageError("--hide gives a name an alias, so it needs --pseudonymize");
   const unfit = hide?.find((name) => !/[\p{L}\d]/u.test(name));
   if (unfit !== undefined) throw new UsageError(`--hide takes a name, and ${quote(unfit)} has no letter or digit`);
-  const format = flags.format ?? FORMATS[extname(out).toLowerCase()] ?? (flags.pseudonymize ? "markdown" : "html");
+  const format = formatFor(flags.format, out, FORMATS) ?? (flags.pseudonymize ? "markdown" : "html");
   const supervisor = new Supervisor();
   const own = await read(await supervisor.transcript(run), format, flags);
   const shown = flags.pseudonymize ? forSharing(own, aliasFileIn(supervisor.home as string), hide) : own;
@@ -99,7 +99,7 @@ function save(file: string, text: string, run: string): void {
   }
 }
 
-export async function unalias(file = "-"): Promise<number> {
+export async function unalias(file: string): Promise<number> {
   const aliasFile = aliasFileIn(new Supervisor().home as string);
   const table = readAliases(aliasFile);
   if (table.entries.length === 0)

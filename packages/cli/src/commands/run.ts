@@ -12,13 +12,12 @@ import {
   type Profile,
   printable,
   readDataFile,
-  sourcesOf,
   typeName,
   UsageError,
   type ValidRunbook,
   validateFile,
 } from "rbk/validator";
-import { formatPretty } from "../diagnostics/pretty.js";
+import { refuseInvalid } from "../invalid.js";
 import { resolveRunbook } from "../resolve.js";
 import { onlyChecks } from "../run/checks-only.js";
 import { type DriveFlags, drive } from "../run/drive.js";
@@ -47,14 +46,9 @@ interface RunFlags extends ResumeFlags {
 export async function run(reference: string, flags: RunFlags): Promise<number> {
   const supervisor = supervisorFor(flags);
   const validation = validateFile(await resolveRunbook(reference), { profile: flags.profile, from: flags.from });
-  const { runbook: whole, diagnostics, translation } = validation;
+  const { runbook: whole, translation } = validation;
   const style = styleFor(process.stderr);
-  if (!whole) {
-    process.stderr.write(
-      `${formatPretty(diagnostics, sourcesOf(validation), style)}rbk: the runbook is not valid, so nothing ran\n`,
-    );
-    return 1;
-  }
+  if (!whole) return refuseInvalid(validation, "nothing ran");
   const safer = "give it with --inputs-file, through its variable, or at the prompt";
   const given = givenValues("--input", flags.input, flags.inputsFile, whole.inputs, safer);
   const { runbook, inputs } = flags.checksOnly

@@ -1,10 +1,10 @@
 import { serveConsole } from "rbk/console";
-import { checkPatterns, quote, UsageError } from "rbk/validator";
+import { checkPatterns } from "rbk/validator";
 import { unexpected } from "../diagnostics/text.js";
 import { environmentWith } from "../run/given.js";
 
 export interface ServeFlags {
-  port?: string;
+  port?: number;
   allow?: string[];
   deny?: string[];
   dotenv?: string;
@@ -13,10 +13,8 @@ export interface ServeFlags {
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
 
 export async function serve({ port, allow = [], deny = [], dotenv }: ServeFlags): Promise<void> {
-  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65_535))
-    throw new UsageError(`--port takes a number from 0 to 65535, and not ${quote(port)}`);
   const server = await serveConsole({
-    port: port === undefined ? undefined : Number(port),
+    port,
     allow: checkPatterns(allow, "--allow"),
     deny: checkPatterns(deny, "--deny"),
     env: environmentWith(dotenv),

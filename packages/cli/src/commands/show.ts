@@ -1,8 +1,8 @@
 import { renderMarkdown } from "rbk/render";
 import { type Description, describeRunbook, LABEL_WIDTH, layOut } from "rbk/supervisor";
-import { count, type Format, printable, sourcesOf, UsageError, validateFile } from "rbk/validator";
-import { formatPretty } from "../diagnostics/pretty.js";
+import { count, type Format, printable, validateFile } from "rbk/validator";
 import { pad, terminalWidth, wrap } from "../fit.js";
+import { refuseInvalid } from "../invalid.js";
 import { resolveRunbook } from "../resolve.js";
 import { givenValues } from "../run/given.js";
 import { stepHeading } from "../run/plan.js";
@@ -12,25 +12,20 @@ import { type Style, styleFor } from "../style.js";
 interface ShowFlags {
   input?: string[];
   from?: Format;
-  json?: boolean;
-  markdown?: boolean;
+  format: "text" | "json" | "markdown";
 }
 
 const WIDEST_PROSE = 110;
 
 export async function show(name: string, flags: ShowFlags): Promise<number> {
-  if (flags.json && flags.markdown) throw new UsageError("give --json or --markdown, not both");
   const validation = validateFile(await resolveRunbook(name), { from: flags.from });
-  const { runbook, diagnostics } = validation;
-  if (!runbook) {
-    const faults = formatPretty(diagnostics, sourcesOf(validation), styleFor(process.stderr));
-    process.stderr.write(`${faults}rbk: the runbook is not valid, so there is no telling what it would do\n`);
-    return 1;
-  }
+  const { runbook } = validation;
+  if (!runbook) return refuseInvalid(validation, "there is no telling what it would do");
   const inputs = givenValues("--input", flags.input, undefined, runbook.inputs, "leave it out");
-  const description = describeRunbook(runbook, { inputs, from: flags.from, env: flags.markdown ? {} : process.env });
-  if (flags.json) printJson(description);
-  else if (flags.markdown) process.stdout.write(renderMarkdown(description));
+  const isPage = flags.format === "markdown";
+  const description = describeRunbook(runbook, { inputs, from: flags.from, env: isPage ? {} : process.env });
+  if (flags.format === "json") printJson(description);
+  else if (isPage) process.stdout.write(renderMarkdown(description));
   else process.stdout.write(formatDescription(description, styleFor(process.stdout), terminalWidth()));
   return 0;
 }

@@ -100,25 +100,29 @@ function printText(text: string | undefined): number {
   return 0;
 }
 
-export async function reject(name: string, flags: { note?: string }): Promise<number> {
+export async function reject(name: string, flags: { note?: string; json?: boolean }): Promise<number> {
   const versions = openVersions();
   const id = await proposalNamed(versions, name);
   await versions.reject(id, flags);
-  print(`Rejected proposal ${id}.\n`);
+  if (flags.json) printJson({ status: "rejected", id });
+  else print(`Rejected proposal ${id}.\n`);
   return 0;
 }
 
-export async function revoke(name: string): Promise<number> {
+export async function revoke(name: string, { json }: { json?: boolean }): Promise<number> {
   const versions = openVersions();
   const file = await fileNamed(versions, name);
   await versions.revoke(file);
-  print(printable(`No version of ${shownName(file)} is approved on this machine any more.\n`));
+  if (json) printJson({ status: "revoked", file });
+  else print(printable(`No version of ${shownName(file)} is approved on this machine any more.\n`));
   return 0;
 }
 
-export function digest(name: string, flags: { from?: Format }): Promise<number> {
+export function digest(name: string, { from, json }: { from?: Format; json?: boolean }): Promise<number> {
   return unlessInvalid(async () => {
-    print(`${digestOf(await loadRunbook(await resolveRunbook(name), { from: flags.from }))}\n`);
+    const found = digestOf(await loadRunbook(await resolveRunbook(name), { from }));
+    if (json) printJson({ digest: found });
+    else print(`${found}\n`);
     return 0;
   });
 }

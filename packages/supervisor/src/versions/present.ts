@@ -76,7 +76,7 @@ export class Present {
     const library = libraryNameOf(this.file);
     if (library)
       throw new UsageError(
-        `${library} ships with rbk, and is not changed in place; make your own with \`rbk new <id> --from ${library}\`, and change that`,
+        `${library} ships with rbk, and is not changed in place; make your own with \`rbk new <id> --copy ${library}\`, and change that`,
       );
     if (this.validation?.translation || isMarkdownName(this.file))
       throw new UsageError(
