@@ -47,10 +47,11 @@ test.each([
   [["soft.svg"], "it is the runbook"],
   [["hard.svg"], "it is the runbook"],
   [["README.md", "--format", "mermaid"], "not a graph"],
+  [["logo.svg"], "not a graph"],
   [["a.svg", "--format", "mermaid"], "change one of them"],
   [["missing/a.svg"], "no such file or folder"],
 ])("--out %j is refused", (out, why) => {
-  const place = workplace({ "runbook.yaml": RUNBOOK, "README.md": "Mine." });
+  const place = workplace({ "runbook.yaml": RUNBOOK, "README.md": "Mine.", "logo.svg": "<svg/>" });
   symlinkSync("runbook.yaml", join(place.folder, "soft.svg"));
   linkSync(join(place.folder, "runbook.yaml"), join(place.folder, "hard.svg"));
   expect(place.rbk(["graph", "runbook.yaml", "--out", ...out])).toMatchObject({
