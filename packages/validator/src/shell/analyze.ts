@@ -1,4 +1,4 @@
-import { parse } from "unbash";
+import { type ParsedScript, parse } from "unbash";
 import { builtinCatalog, type Catalog } from "../catalog/catalog.js";
 import type { Span } from "../span.js";
 import type { Placeholder } from "../values/placeholders.js";
@@ -8,11 +8,12 @@ import { Findings } from "./findings.js";
 import { FootprintTracker } from "./footprint.js";
 import { mask, withoutFillers } from "./mask.js";
 import { checkPlacement, mayMisplace } from "./placement.js";
+import { readPlain } from "./plain.js";
 import { findSyntaxErrors } from "./syntax.js";
 import { addTargets } from "./targets.js";
 import { EVERY_HOLE, type Hole, holeIndex, type Kind, kindOfLiteral, QUOTED, TooComplex, widerOf } from "./text.js";
-import type { CommandAnalysis, ShellFault, ValueShape } from "./types.js";
-import { callFunction, walkScript } from "./walk.js";
+import type { CommandAnalysis, ValueShape } from "./types.js";
+import { callFunction, walkPlain, walkScript } from "./walk.js";
 
 export interface AnalyzeOptions {
   catalog?: Catalog;
@@ -114,7 +115,9 @@ function maskSetting({ holes }: Context, value: string, options: AnalyzeOptions)
 
 function analyze(context: Context, settings: Setting[], hasValues: boolean): void {
   const { script: source, variables } = context;
-  const script = parse(source);
+  // Where a list stands is checked on the syntax tree.
+  const stages = context.holes.hasLists ? undefined : readPlain(source);
+  const script = stages ? undefined : parse(source);
   const scope: Scope = {
     source,
     within: undefined,
@@ -133,13 +136,11 @@ function analyze(context: Context, settings: Setting[], hasValues: boolean): voi
     if (pass === MAX_PASSES) throw new TooComplex("has variables that depend on each other in too long a chain");
     context.startPass();
     if (settings.length > 0) exportSettings(context, settings, scope);
-    walkScript(context, script, scope);
+    if (script) walkScript(context, script, scope);
+    else if (stages) walkPlain(context, stages, scope);
     if (variables.functions.size > 0) callTheRest(context);
   }
-  const errors = findSyntaxErrors(script, source);
-  if (errors.length > 0) reportSyntaxErrors(context, errors);
-  // For a long script, this also shows that it is not too deep to bind.
-  else if (source.length > 1000 || (hasValues && mayMisplace(context))) checkPlacement(context, script, source);
+  if (script) checkSyntax(context, script, hasValues);
   if (variables.inherited.size > 0) needInherited(context);
   if (context.targets.length > 0) addTargets(context);
 }
@@ -162,7 +163,11 @@ function callTheRest(context: Context): void {
   }
 }
 
-function reportSyntaxErrors({ findings }: Context, errors: ShellFault[]): void {
+function checkSyntax(context: Context, script: ParsedScript, hasValues: boolean): void {
+  const { findings, script: source } = context;
+  const errors = findSyntaxErrors(script, source);
   for (const error of errors) findings.fault("syntaxErrors", error);
-  findings.unknown("bash", "the script has a syntax error", (errors[0] as ShellFault).span);
+  if (errors[0]) findings.unknown("bash", "the script has a syntax error", errors[0].span);
+  // For a long script, this also shows that it is not too deep to bind.
+  else if (source.length > 1000 || (hasValues && mayMisplace(context))) checkPlacement(context, script, source);
 }

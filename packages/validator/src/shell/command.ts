@@ -10,6 +10,7 @@ import { forbidAsProgram } from "./values.js";
 import { callFunction, sharingInput } from "./walk.js";
 import { expandArgument, expandText, expandWord, fieldsOf } from "./words.js";
 
+const COMMAND_COST = 50;
 const NONE: readonly never[] = [];
 const maySubstitute = ({ text }: Assignment) => /[(`]/.test(text);
 
@@ -75,7 +76,7 @@ function expandWords(context: Context, { name, args }: Command, scope: Scope): A
 }
 
 export function walkCommand(context: Context, node: Command, outer: Scope): string {
-  context.spend(50);
+  context.spend(COMMAND_COST);
   const { substitutions } = context;
   const words = expandWords(context, node, outer);
   const { prefix } = node;
@@ -98,6 +99,12 @@ export function walkCommand(context: Context, node: Command, outer: Scope): stri
   const isBare = !streams && assignments.length === 0;
   const output = isBare ? run(context, words, scope) : runWith(context, assignments, words, scope);
   return streams?.diverted ? context.holes.opaque(output) : output;
+}
+
+/** Plain words are the arguments as they stand, unless one has several known values. */
+export function walkWords(context: Context, words: Arg[], scope: Scope): string {
+  context.spend(COMMAND_COST);
+  return context.holes.hasChoices ? run(context, words, scope) : call(context, words, scope);
 }
 
 /** A command with assignments or redirections of its own. */

@@ -8,7 +8,7 @@ const HAS_FIXED_PLACES = /[({[`\\]|<<|\b(for|select|function|coproc)\b/;
 
 /** If not, `checkPlacement` would find nothing. */
 export function mayMisplace({ script, holes }: Context): boolean {
-  return HAS_FIXED_PLACES.test(script) || holes.in(script).some((hole) => hole.many);
+  return holes.hasLists || HAS_FIXED_PLACES.test(script);
 }
 
 function misplaced(site: Site, { ref, shape }: Source, source: string): { message: string; help: string } | undefined {

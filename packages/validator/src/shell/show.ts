@@ -1,7 +1,7 @@
+import { KEYWORD } from "./plain.js";
 import { escapeAnsi, inQuotes, quote, UNPRINTABLE } from "./quote.js";
 import { type Filling, rewrite } from "./rewrite.js";
 
-const KEYWORD = /^(if|then|else|elif|fi|for|in|do|done|case|esac|while|until|time|function|select|coproc)$/;
 /** What a here-document must not show as it is. Its lines and tabs are plain to see. */
 const HIDDEN = new RegExp(`(?:(?![\\n\\t])${UNPRINTABLE.source})+`, "gu");
 

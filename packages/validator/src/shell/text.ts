@@ -118,13 +118,14 @@ const ANYTHING = holeWith({}, NO_SOURCES, true);
 const ANYTHING_KEY = keyOf(ANYTHING);
 
 export class Holes {
-  /** Whether any hole holds a placeholder, and whether any is a secret. If not, there is none to go astray. */
+  /** Whether there is any hole with a placeholder in it, with a secret, with a list, or with `values`. */
   hasSources = false;
   hasSecrets = false;
+  hasLists = false;
+  hasChoices = false;
   readonly #all: Hole[] = [];
   readonly #script: string;
   readonly #budget: { spend(work: number): void };
-  #hasChoices = false;
   #anything: string | undefined;
   #byKey: Map<string, string> | undefined;
 
@@ -145,9 +146,13 @@ export class Holes {
 
   #add(hole: Hole): string {
     if (this.#all.length >= MAX_HOLES) throw new TooComplex(`has more than ${MAX_HOLES} unknown parts`);
-    this.#hasChoices ||= hole.values !== undefined;
-    this.hasSources ||= hole.sources.length > 0;
-    this.hasSecrets ||= hole.sources[0]?.shape.secret === true;
+    this.hasChoices ||= hole.values !== undefined;
+    if (hole.sources.length > 0) {
+      const { shape } = hole.sources[0] as Source;
+      this.hasSources = true;
+      this.hasSecrets ||= shape.secret;
+      this.hasLists ||= shape.list;
+    }
     return holeCharacter(this.#all.push(hole) - 1);
   }
 
@@ -255,12 +260,12 @@ export class Holes {
 
   /** Every way to pick among the known values in these texts. Past `limit` ways, the rest stay holes. */
   alternatives(texts: string[], limit = 64): string[][] {
-    return this.#hasChoices ? this.#pick(texts, limit) : [texts];
+    return this.hasChoices ? this.#pick(texts, limit) : [texts];
   }
 
   /** As `alternatives`, for one text. */
   variants(text: string): string[] {
-    return this.#hasChoices ? this.alternatives([text]).flat() : [text];
+    return this.hasChoices ? this.alternatives([text]).flat() : [text];
   }
 
   #pick(texts: string[], limit: number): string[][] {

@@ -11,10 +11,11 @@ import {
   type TestExpression,
 } from "unbash";
 import { checkArithmetic, variableNamed, walkArithmetic } from "./arithmetic.js";
-import { walkCommand } from "./command.js";
+import { walkCommand, walkWords } from "./command.js";
 import { type Context, changed, type Scope } from "./context.js";
 import { printedByAny } from "./counters.js";
 import { assign, valuesOf } from "./environment.js";
+import type { Stages } from "./plain.js";
 import { divertsOutput, walkRedirects } from "./redirects.js";
 import { findSyntaxErrors } from "./syntax.js";
 import { type Arg, BREAK } from "./text.js";
@@ -25,6 +26,25 @@ type Node = PipelineNode | AndOr | CompoundList;
 
 export function walkScript(context: Context, script: ParsedScript, scope: Scope): string {
   return walkList(context, script.commands, scope);
+}
+
+/** As `walkScript`, for a step's own script if it is plain. */
+export function walkPlain(context: Context, stages: Stages, outer: Scope): void {
+  const { variables, findings } = context;
+  const first = stages[0] as Arg[];
+  const before = findings.result.commands.length;
+  if (stages.length === 1) walkWords(context, first, outer);
+  else {
+    context.enter();
+    let { stdin } = outer;
+    for (let at = 0; at < stages.length; at++) {
+      const start = variables.enterBranch();
+      stdin = walkWords(context, stages[at] as Arg[], changed(outer, { stdin, leads: false }));
+      variables.leaveBranch(start);
+    }
+    context.leave();
+  }
+  findings.markStandalone(before, (first[0] as Arg).span.start);
 }
 
 /** A script that is the content of a string. */
