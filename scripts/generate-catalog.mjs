@@ -1,4 +1,4 @@
-// Checks packages/validator/catalog/ and compiles it to one JSON string for each program, parsed on first use.
+// Checks packages/validator/catalog/ and compiles it to JSON for each program, parsed on first use.
 import { readdirSync, readFileSync } from "node:fs";
 import Ajv from "ajv/dist/2020.js";
 import { load } from "js-yaml";
@@ -47,15 +47,22 @@ function checkLikes(file, entry) {
 }
 for (const { file, entry } of entries) checkLikes(file, entry);
 
-const quoted = ({ entry }) => JSON.stringify(JSON.stringify(entry));
-const isPattern = ([name]) => /[*?]/.test(name);
-const exact = Object.fromEntries([...index].filter((pair) => !isPattern(pair)));
+// Two long strings load at no cost. Lists and objects with as much in them take time at each start.
+let data = "";
+const places = entries.map(({ entry }) => {
+  const start = data.length;
+  data += JSON.stringify(entry);
+  return `${start} ${data.length}`;
+});
+const isPattern = (name) => /[*?]/.test(name);
+const lines = [...index].map(([name, at]) => `\n${name} ${places[at]}`);
 write(
   "validator",
   "catalog-data.ts",
-  `export const ENTRIES: readonly string[] = [\n${entries.map(quoted).join(",\n")}\n];
-export const NAMES: Readonly<Record<string, number>> = ${JSON.stringify(exact)};
-export const PATTERNS: readonly [string, number][] = ${JSON.stringify([...index].filter(isPattern))};\n`,
+  `export const DATA: string = ${JSON.stringify(data)};
+/** A line for each name or pattern, with the start and the end of its entry in DATA. */
+export const INDEX: string = ${JSON.stringify(`${lines.join("")}\n`)};
+export const PATTERNS: readonly string[] = ${JSON.stringify([...index.keys()].filter(isPattern))};\n`,
 );
 await writeTypes("validator", "catalog");
 

@@ -73,15 +73,14 @@ export class Validator {
     const format = callers.length === 0 ? from : undefined;
     const findings: RuleFinding[] = [];
     if (isTranslated || source.isTooLarge || !needsTranslation(source, format))
-      return this.#check(source, { callee }, silenced, findings);
+      return this.#check(source, callee, silenced, findings);
 
-    const { translate, diagnose, rememberedAnalyses, HIDDEN_WARNINGS } = loadTranslator();
-    const lent = { callee, analyze: rememberedAnalyses() };
-    const surroundings = { from: format, neighbours: neighbours?.(source.file), catalog: this.#catalog, ...lent };
+    const { translate, diagnose, HIDDEN_WARNINGS } = loadTranslator();
+    const surroundings = { from: format, neighbours: neighbours?.(source.file), catalog: this.#catalog, callee };
     const translation = translate(source, surroundings);
     const isReadable = !translation.notes.some(({ kind }) => kind === "error");
     const checked = isReadable
-      ? this.#check(new SourceFile(source.file, translation.text), lent, [...silenced, ...HIDDEN_WARNINGS], findings)
+      ? this.#check(new SourceFile(source.file, translation.text), callee, [...silenced, ...HIDDEN_WARNINGS], findings)
       : undefined;
     const diagnostics = diagnose(translation, findings, silenced);
     return { source, diagnostics, runbook: checked?.runbook, translation, fixed: () => undefined };
@@ -89,7 +88,7 @@ export class Validator {
 
   #check(
     source: SourceFile,
-    lent: Pick<DraftOptions, "callee" | "analyze">,
+    callee: DraftOptions["callee"],
     silenced: readonly string[],
     findings: RuleFinding[],
   ): Validation {
@@ -101,7 +100,7 @@ export class Validator {
     const draft = buildDraft(
       shape.runbook,
       shape,
-      { profile: this.options.profile ?? "R1", catalog: this.#catalog, ...lent },
+      { profile: this.options.profile ?? "R1", catalog: this.#catalog, callee },
       findings,
     );
     for (const { rule, check } of CHECKS) {

@@ -1,5 +1,6 @@
-import { ENTRIES, NAMES, PATTERNS } from "../generated/catalog-data.js";
+import { DATA, INDEX, PATTERNS } from "../generated/catalog-data.js";
 import type { CatalogCommand, CatalogEntry, Programs } from "../generated/catalog-types.js";
+import { ownCopy } from "../shell/memo.js";
 import { commandOf, Entry, inherit, resolveLike, subcommandsOf } from "./entry.js";
 import { globMatches, isPattern, listOf } from "./patterns.js";
 
@@ -8,11 +9,23 @@ export type { Programs };
 type Finder = (name: string) => CatalogEntry | undefined;
 
 const MAX_LIKES = 8;
+/** Of those whose descriptions, or lack of any, are kept at hand. */
+const MOST_NAMES = 2000;
+const LONGEST_NAME = 200;
+
+function entryNamed(name: string): CatalogEntry | undefined {
+  const line = /\s/.test(name) ? -1 : INDEX.indexOf(`\n${name} `);
+  if (line < 0) return undefined;
+  const [, start, end] = INDEX.slice(line + 1, INDEX.indexOf("\n", line + 1)).split(" ");
+  return JSON.parse(DATA.slice(Number(start), Number(end)));
+}
 
 function findBuiltin(name: string): CatalogEntry | undefined {
   if (name.includes("/")) return undefined;
-  const index = Object.hasOwn(NAMES, name) ? NAMES[name] : PATTERNS.find(([p]) => globMatches(p, name))?.[1];
-  return index === undefined ? undefined : JSON.parse(ENTRIES[index] as string);
+  const exact = /[*?]/.test(name) ? undefined : entryNamed(name);
+  if (exact !== undefined) return exact;
+  const pattern = PATTERNS.find((each) => globMatches(each, name));
+  return pattern === undefined ? undefined : entryNamed(pattern);
 }
 
 /** One set of descriptions, compiled as they are asked for. */
@@ -72,7 +85,8 @@ export class Catalog {
     let entries = this.#found.get(program);
     if (entries) return entries;
     entries = this.#layers.map((layer) => layer.get(program)).filter((entry) => entry !== undefined);
-    if (entries.length > 0) this.#found.set(program, entries);
+    if (this.#found.size >= MOST_NAMES) this.#found.clear();
+    if (program.length <= LONGEST_NAME) this.#found.set(ownCopy(program), entries);
     return entries;
   }
 }

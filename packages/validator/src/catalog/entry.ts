@@ -1,10 +1,10 @@
 import { type Effect, worst } from "../effect.js";
 import type { CatalogCommand, CatalogEntry, CatalogRule, CatalogRules } from "../generated/catalog-types.js";
-import { globMatches, isPattern, listOf } from "./patterns.js";
+import { globMatches, isPattern, listOf, Patterns } from "./patterns.js";
 
 /** Every key is present, so that all rules have one shape for the engine that runs this code. */
 export type Rule = Omit<CatalogRule, "when" | "with" | "without"> & {
-  when: { patterns: string[]; rules: Rule[] }[];
+  when: { patterns: string; rules: Rule[] }[];
   with: Wanted[] | undefined;
   without: Wanted[] | undefined;
 };
@@ -55,10 +55,7 @@ function wantedIn(list: string | undefined): Wanted[] | undefined {
 
 function compileRule(rule: CatalogRule): Rule {
   const { value, at, from, join, literal, effect, sets, dryRun, is, after, net, writes, remote, prints } = rule;
-  const when = Object.entries(rule.when ?? {}).map(([list, rules]) => ({
-    patterns: listOf(list),
-    rules: rulesOf(rules),
-  }));
+  const when = Object.entries(rule.when ?? {}).map(([patterns, rules]) => ({ patterns, rules: rulesOf(rules) }));
   return {
     value,
     at,
@@ -172,6 +169,7 @@ export class Entry {
   #reach: Effect | undefined;
   #target: Target | undefined;
   #ruledNames: string[] | undefined;
+  #lists: Map<string, Patterns> | undefined;
 
   constructor(entry: CatalogEntry, resolve: Resolver, parent?: Entry) {
     const own = resolveLike(commandOf(entry), resolve);
@@ -219,6 +217,17 @@ export class Entry {
   isGroup(word: string): boolean {
     const folded = this.fold(word);
     return this.groups.includes(folded) || this.groups.some((group) => isPattern(group) && globMatches(group, folded));
+  }
+
+  /** A rule's list of patterns, in this entry's case. */
+  patterns(list: string): Patterns {
+    this.#lists ??= new Map();
+    let patterns = this.#lists.get(list);
+    if (!patterns) {
+      patterns = new Patterns(listOf(this.fold(list)));
+      this.#lists.set(list, patterns);
+    }
+    return patterns;
   }
 
   get target(): Target | undefined {

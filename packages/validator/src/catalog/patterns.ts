@@ -96,3 +96,27 @@ export function matches(pattern: string, text: string | undefined, holes?: Holes
   if (pattern === text || pattern === "*" || globMatches(pattern, text)) return "yes";
   return holes && HOLE.test(text) && globMatches(pattern, text, holes) ? "maybe" : "no";
 }
+
+/** A list of patterns. Most are plain words, and are compared as such. */
+export class Patterns {
+  readonly #words: string[];
+  readonly #others: string[];
+
+  constructor(patterns: string[]) {
+    const isWord = (pattern: string) => !/[*?[<]/.test(pattern);
+    this.#words = patterns.filter(isWord);
+    this.#others = patterns.filter((pattern) => !isWord(pattern));
+  }
+
+  /** Whether one matches what is written. */
+  match(text: string | undefined): boolean {
+    if (text !== undefined && this.#words.includes(text)) return true;
+    return this.#others.length > 0 && this.#others.some((pattern) => matches(pattern, text) === "yes");
+  }
+
+  /** Whether one matches for some value of the holes. */
+  mayMatch(text: string, holes: Holes): boolean {
+    const mayMatch = (pattern: string) => matches(pattern, text, holes) !== "no";
+    return this.#words.some(mayMatch) || this.#others.some(mayMatch);
+  }
+}

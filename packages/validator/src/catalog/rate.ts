@@ -5,7 +5,6 @@ import { type Arg, HOLE, type Holes, joinArgs } from "../shell/text.js";
 import type { GivenOption, Operand, Reading } from "./arguments.js";
 import { Conditions, isSwitchedOff } from "./conditions.js";
 import type { Option, Role, Rule } from "./entry.js";
-import { matches } from "./patterns.js";
 
 /** Text that the program does more with than read. */
 export interface RoleText {
@@ -259,10 +258,10 @@ class Rater {
     const text = subject.value && entry.fold(subject.value.text);
     const open = !rule.literal && text !== undefined && HOLE.test(text);
     let sure = certain;
-    for (const { patterns, rules } of rule.when) {
-      const matched = patterns.some((pattern) => matches(entry.fold(pattern), text) === "yes");
-      if (!matched && !(open && patterns.some((pattern) => matches(entry.fold(pattern), text, this.#holes) !== "no")))
-        continue;
+    for (const { patterns: written, rules } of rule.when) {
+      const patterns = entry.patterns(written);
+      const matched = patterns.match(text);
+      if (!matched && !(open && patterns.mayMatch(text, this.#holes))) continue;
       sure &&= matched;
       const outer = this.#unsure;
       this.#unsure ||= !matched;

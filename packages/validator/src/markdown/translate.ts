@@ -5,7 +5,6 @@ import type { Format, Neighbours } from "./outline.js";
 import type { Surroundings, Translation } from "./translation.js";
 import { withoutOutputs } from "./without-outputs.js";
 
-export { rememberedAnalyses } from "./analyses.js";
 export * as assembly from "./assemble/kit.js";
 export { diagnose, HIDDEN_WARNINGS } from "./diagnose.js";
 export { pageOf } from "./page.js";

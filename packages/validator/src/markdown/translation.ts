@@ -1,6 +1,6 @@
 import type { Runbook } from "../generated/runbook-types.js";
 import type { Callee } from "../model/draft.js";
-import type { analyzeCommand, Catalog } from "../shell/index.js";
+import type { Catalog } from "../shell/index.js";
 import type { SourceFile } from "../source/source-file.js";
 import type { Format, Note, Origin, OutlinePart } from "./outline.js";
 
@@ -24,6 +24,5 @@ export interface Translation {
 /** What the validator lends to a translation. */
 export interface Surroundings {
   catalog: Catalog;
-  analyze: typeof analyzeCommand;
   callee(reference: string): Callee;
 }

@@ -2,7 +2,7 @@ import type { RuleFinding } from "../diagnostic.js";
 import type { Input as DeclaredInput, Runbook } from "../generated/runbook-types.js";
 import { LIMITS } from "../limits.js";
 import type { Shape } from "../shape/read-runbook.js";
-import { analyzeCommand, type Catalog } from "../shell/index.js";
+import { type Catalog, rememberedAnalysis } from "../shell/index.js";
 import type { ValueShape } from "../shell/types.js";
 import { findPlaceholders, solePlaceholder } from "../values/placeholders.js";
 import { readValueSpec } from "../values/spec.js";
@@ -19,7 +19,6 @@ export interface DraftOptions {
   profile: Profile;
   catalog: Catalog;
   callee(reference: string): Callee;
-  analyze?: typeof analyzeCommand;
 }
 
 /** Faults that show while a value or a step is being read go to `findings`. The rules find the rest. */
@@ -30,7 +29,6 @@ export function buildDraft(
   findings: RuleFinding[],
 ): Draft {
   const { document, isDamaged } = shape;
-  const { analyze = analyzeCommand } = options;
   const values: Draft["values"] = new Map();
   const inputs: Input[] = [];
   for (const [name, input] of Object.entries(declared.inputs ?? {})) {
@@ -59,7 +57,7 @@ export function buildDraft(
       const command = readCommand(written, written.run);
       const context = { catalog: options.catalog, env: command.env, shapeOf: (ref: string) => shapes.get(ref) };
       step.command = {
-        analysis: command.shell === "bash" ? analyze(command.run, context) : unanalysed(command.shell),
+        analysis: command.shell === "bash" ? rememberedAnalysis(command.run, context) : unanalysed(command.shell),
         ...command,
       };
     }

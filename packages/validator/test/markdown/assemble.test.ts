@@ -1,13 +1,6 @@
 import fc from "fast-check";
 import { dump } from "js-yaml";
-import {
-  analyzeCommand,
-  builtinCatalog,
-  SourceFile,
-  summarize,
-  type ValidRunbook,
-  validateRunbook,
-} from "rbk/validator";
+import { builtinCatalog, SourceFile, summarize, type ValidRunbook, validateRunbook } from "rbk/validator";
 import { describe, expect, test } from "vitest";
 import { assemble } from "../../src/markdown/assemble/assemble.js";
 import type { Outline, OutlinePart } from "../../src/markdown/outline.js";
@@ -279,7 +272,7 @@ describe("any outline", () => {
   const graphOf = ({ file: _, text: __, ...graph }: ValidRunbook) => JSON.stringify(graph);
 
   test("is a valid runbook in which no change starts unasked, and the same one as YAML", () => {
-    const surroundings = { catalog: builtinCatalog, analyze: analyzeCommand, callee: () => expect.unreachable() };
+    const surroundings = { catalog: builtinCatalog, callee: () => expect.unreachable() };
     const holds = (outline: Outline) => {
       const translation = assemble(outline, source, surroundings);
       const { runbook, steps, diagnostics } = valid(translation.text, "page.json");

@@ -72,7 +72,6 @@ export class Desk {
   readonly notes: DraftNote[] = [];
   /** By ref. */
   readonly values = new Map<string, Declared>();
-  readonly analyzeScript = loadAssembly().rememberedAnalyses();
   readonly #lines = new Map<string, Line & { invocations: Invocation[] }>();
 
   constructor(readonly catalog: Catalog) {}
@@ -95,7 +94,8 @@ export class Desk {
   }
 
   analyze(command: string): CommandAnalysis {
-    return this.analyzeScript(withPlaceholders(command), {
+    return loadAssembly().rememberedAnalysis(withPlaceholders(command), {
+      comesAgain: true,
       catalog: this.catalog,
       shapeOf: (ref) => {
         const declared = this.values.get(ref);

@@ -70,7 +70,6 @@ export function writeSteps(work: Kept[], desk: Desk, options: StepOptions): Step
     variables,
     takenIds,
     catalog: desk.catalog,
-    analyze: desk.analyzeScript,
   });
 
   for (const { part, kind, message } of notes) {

@@ -1,6 +1,6 @@
 // The assembly of commands that come from no page, such as recorded work. The caller chooses the ids and the guards.
 import type { Input } from "../../generated/runbook-types.js";
-import type { analyzeCommand, Catalog } from "../../shell/index.js";
+import type { Catalog } from "../../shell/index.js";
 import { SourceFile } from "../../source/source-file.js";
 import { findPlaceholders } from "../../values/placeholders.js";
 import type { CommandPart, ManualPart, Note, Origin, TaskPart } from "../outline.js";
@@ -21,7 +21,6 @@ export interface Sequence {
   /** Ids that an added step must not take. */
   takenIds: Iterable<string>;
   catalog: Catalog;
-  analyze: typeof analyzeCommand;
 }
 
 export interface Assembled {
@@ -31,14 +30,13 @@ export interface Assembled {
   capabilitiesOf(steps: StepData[]): string[];
 }
 
-export function assembleSequence({ parts, values, variables, takenIds, catalog, analyze }: Sequence): Assembled {
+export function assembleSequence({ parts, values, variables, takenIds, catalog }: Sequence): Assembled {
   const source = new SourceFile("runbook.yaml", "");
   const placeOf = (index: number): Origin => ({ source, start: index, end: index });
   const shop = new Workshop(
     { format: "plain", title: "", inputs: [], parts: [], sharesShell: true, inventsInputs: false, notes: [] },
     {
       catalog,
-      analyze,
       callee: () => ({ fault: { rule: "invalid-call", message: "a sequence calls no runbook", help: "leave it out" } }),
     },
     [...takenIds, ...parts.map(({ id }) => id)],

@@ -1,4 +1,4 @@
-import type { CommandAnalysis } from "../../shell/index.js";
+import { type CommandAnalysis, rememberedAnalysis } from "../../shell/index.js";
 import { findPlaceholders } from "../../values/placeholders.js";
 import type { Note, Origin, Outline } from "../outline.js";
 import type { Surroundings } from "../translation.js";
@@ -64,8 +64,8 @@ export class Workshop {
   }
 
   analyze(script: string, env: Record<string, string>): CommandAnalysis {
-    const { analyze, catalog } = this.surroundings;
-    return analyze(script, { catalog, env, shapeOf: this.values.shapeOf });
+    const { catalog } = this.surroundings;
+    return rememberedAnalysis(script, { catalog, env, shapeOf: this.values.shapeOf, comesAgain: true });
   }
 
   /** Narrows the values of a script until it is safe. If it cannot be, they stay as they were, and the faults say why. */

@@ -31,49 +31,62 @@ const takesCondition = wordSet("if while for");
 const mayTakeExpression = wordSet("++ -- length getline");
 const continuesLine = wordSet(", && || ? :");
 
+const DIALECTS = (["escaping", "literal", "ignored"] as const).flatMap((brackets) => [
+  { brackets, eagerRegex: false },
+  { brackets, eagerRegex: true },
+]);
+
 export function readAwk(text: string): Iterable<TextRating> {
-  const brackets: BracketRule[] = text.includes("/") ? ["escaping", "literal", "ignored"] : ["escaping"];
-  const eager = text.includes("/") ? [false, true] : [false];
-  return acrossDialects(
-    brackets.flatMap((rule) => eager.map((eagerRegex) => read(text, { brackets: rule, eagerRegex }))),
-  );
+  const readings: Reading[] = [];
+  for (const dialect of DIALECTS) {
+    const { tokens, isDisputed } = tokenize(text, dialect);
+    readings.push(read(tokens));
+    if (!isDisputed && readings.length === 1) break;
+  }
+  return acrossDialects(readings);
 }
 
-function read(text: string, dialect: Dialect): Reading {
-  const tokens = tokenize(text, dialect);
+function read(tokens: Token[] | undefined): Reading {
   // awk runs nothing of a program that it cannot parse.
   return tokens ? { findings: [...rate(tokens)] } : { findings: [], fault: "the awk program has an unclosed quote" };
 }
 
-function tokenize(text: string, dialect: Dialect): Token[] | undefined {
+/** `isDisputed`: it met something that dialects read in different ways. */
+function tokenize(text: string, dialect: Dialect): { tokens: Token[] | undefined; isDisputed: boolean } {
   const tokens: Token[] = [];
   const conditions: boolean[] = [];
-  let regexMayStart = true;
+  let regexMayStart: boolean | "disputed" = true;
+  let isDisputed = false;
   for (let at = 0; at < text.length; ) {
     const char = text.charAt(at);
-    const blank = matchAt(BLANK, text, at);
+    const blank = char <= " " || char === "\\" ? matchAt(BLANK, text, at) : "";
+    if (char === "/" && regexMayStart === "disputed") {
+      isDisputed = true;
+      regexMayStart = dialect.eagerRegex;
+    }
     if (blank || char === "#") {
       at = blank ? at + blank.length : lineEnd(text, at);
     } else if (char === '"' || (char === "/" && regexMayStart)) {
       const end = char === '"' ? findCloser(text, at + 1, char) : findRegexEnd(text, at + 1, char, dialect.brackets);
-      if (end < 0) return undefined;
+      if (end < 0) return { tokens: undefined, isDisputed: true };
+      isDisputed ||= char === "/" && text.slice(at, end).includes("[");
       tokens.push({ kind: char === '"' ? "string" : "regex", text: text.slice(at + 1, end) });
       at = end + 1;
       regexMayStart = false;
     } else {
       const word = matchAt(WORD, text, at);
       const piece = word || matchAt(SYMBOL, text, at);
-      const previous = code(tokens.at(-1));
+      const previous = piece === "\n" || piece === "(" ? code(tokens.at(-1)) : "";
       at += piece.length;
       if (piece === "\n" && continuesLine(previous)) continue;
       tokens.push({ kind: word ? "word" : "symbol", text: piece });
       if (piece === "(") conditions.push(takesCondition(previous));
       if (piece === ")") regexMayStart = conditions.pop() === true;
-      else if (mayTakeExpression(piece) || piece.includes(NAME)) regexMayStart = dialect.eagerRegex;
+      else if (mayTakeExpression(piece) || piece.includes(NAME)) regexMayStart = "disputed";
       else regexMayStart = word ? takesExpression(word) : piece !== "]";
     }
   }
-  return tokens;
+  return { tokens, isDisputed };
 }
 
 /** A token's text, unless it is quoted. */
@@ -82,7 +95,8 @@ function code(token: Token | undefined): string {
 }
 
 function endsStatement(token: Token | undefined): boolean {
-  return token === undefined || /^[;\n{}]$/.test(code(token));
+  const text = code(token);
+  return token === undefined || text === ";" || text === "\n" || text === "{" || text === "}";
 }
 
 function* rate(tokens: Token[]): Iterable<TextRating> {

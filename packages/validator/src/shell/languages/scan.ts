@@ -1,7 +1,7 @@
 /** The text that a sticky pattern matches at `at`, or "". */
 export function matchAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
-  return pattern.exec(text)?.[0] ?? "";
+  return pattern.test(text) ? text.slice(at, pattern.lastIndex) : "";
 }
 
 export function lineEnd(text: string, from: number): number {

@@ -1,29 +1,29 @@
 import type { Effect } from "../../effect.js";
 
-function lazy<T>(build: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= build();
-    return value;
-  };
-}
-
 /** Words separated by white space. The set is built on first use. */
 export function wordSet(words: string): (word: string | undefined) => boolean {
-  const set = lazy(() => new Set(words.trim().split(/\s+/)));
-  return (word) => word !== undefined && set().has(word);
+  let set: Set<string | undefined> | undefined;
+  return (word) => {
+    set ??= new Set(words.trim().split(/\s+/));
+    return set.has(word);
+  };
 }
 
 /** Words, separated by white space, for each effect. The table is built on first use. */
 export function effectTable(lists: Partial<Record<Effect, string>>): (word: string) => Effect | undefined {
-  const table = lazy(() => {
-    const entries = new Map<string, Effect>();
-    for (const [effect, words] of Object.entries(lists)) {
-      for (const word of words.trim().split(/\s+/)) entries.set(word, effect as Effect);
-    }
-    return entries;
-  });
-  return (word) => table().get(word);
+  let table: Map<string, Effect> | undefined;
+  return (word) => {
+    table ??= tableOf(lists);
+    return table.get(word);
+  };
+}
+
+function tableOf(lists: Partial<Record<Effect, string>>): Map<string, Effect> {
+  const table = new Map<string, Effect>();
+  for (const [effect, words] of Object.entries(lists)) {
+    for (const word of words.trim().split(/\s+/)) table.set(word, effect as Effect);
+  }
+  return table;
 }
 
 export const LONGEST_PHRASE = 4;

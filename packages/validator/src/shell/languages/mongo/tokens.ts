@@ -8,7 +8,8 @@ export interface Token {
 }
 
 const BLANK = /\s+|\/\/[^\n\r\u2028\u2029]*/y;
-const WORD = /[\p{ID_Start}$_\uE001][\p{ID_Continue}$\uE000\uE001]*/uy;
+/** A function, since Unicode's classes take most of a millisecond to load. */
+const wordPattern = () => /[\p{ID_Start}$_\uE001][\p{ID_Continue}$\uE000\uE001]*/uy;
 const NUMERAL = /[\d\uE000][\w\uE000]*(?:\.[\d\uE000]+)?/y;
 const SYMBOL = /<!--|-->|\.\.\.|\?\.(?!\d)|=>|[=!]==?|\+\+|--|[\s\S]/y;
 
@@ -59,7 +60,7 @@ export function tokenize(text: string): { tokens: Token[]; sure: boolean } {
       tokens.push({ kind: char === "/" ? "literal" : "string", text: content });
       at = end + 1;
     } else {
-      const word = matchAt(WORD, text, at);
+      const word = matchAt(wordPattern(), text, at);
       const numeral = word ? "" : matchAt(NUMERAL, text, at);
       const piece = word || numeral || matchAt(SYMBOL, text, at);
       if (piece === "{") braces.push(false);

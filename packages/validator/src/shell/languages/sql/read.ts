@@ -9,18 +9,40 @@ import {
   hasValueInDollarTag,
   syntax,
   type Token,
+  type Tokens,
   tokenize,
 } from "./tokens.js";
 
 export function* readSql(text: string): Iterable<TextRating> {
   const dialects = DIALECT_SENSITIVE.test(text) ? DIALECTS : DIALECTS.slice(0, 1);
-  yield* acrossDialects(dialects.map((dialect) => read(text, dialect)));
+  const readings: Reading[] = [];
+  const seen: Tokens[] = [];
+  for (const dialect of dialects) {
+    const tokens = tokenize(text, dialect);
+    if (seen.some((other) => ratesAlike(tokens, other))) continue;
+    seen.push(tokens);
+    readings.push(read(tokens, dialect));
+  }
+  yield* acrossDialects(readings);
   if (hasValueInDollarTag(text)) yield unknown("a value could open or close a dollar quote in the SQL");
   if (/^\\\.\r?$/m.test(text)) yield unknown("the SQL is mixed with rows of data, which rbk cannot tell from it");
 }
 
-function read(text: string, dialect: Dialect): Reading {
-  const { tokens, unclosed, unstable } = tokenize(text, dialect);
+/** Most dialects make the same tokens of a text. Only a client's command is then read by dialect again. */
+function ratesAlike(a: Tokens, b: Tokens): boolean {
+  const isSame = ({ kind, text, mayVanish }: Token, at: number) => {
+    const other = b.tokens[at] as Token;
+    return kind !== "client" && kind === other.kind && text === other.text && mayVanish === other.mayVanish;
+  };
+  return (
+    a.unclosed === b.unclosed &&
+    a.unstable === b.unstable &&
+    a.tokens.length === b.tokens.length &&
+    a.tokens.every(isSame)
+  );
+}
+
+function read({ tokens, unclosed, unstable }: Tokens, dialect: Dialect): Reading {
   const findings = [...rateTokens(tokens, unclosed, dialect)];
   if (unstable) findings.push(unknown("a value could hold `--` and comment out the start of a quote or a comment"));
   return { findings, fault: unclosed ? "the SQL has an unclosed quote" : undefined };

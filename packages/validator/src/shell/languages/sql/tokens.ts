@@ -48,6 +48,8 @@ export const DIALECTS: readonly Dialect[] = [
 /** Text without any of this reads the same in every dialect. */
 export const DIALECT_SENSITIVE = /[\\#$`[/\r]|--|^\s?go\b|[ \t]go\b/im;
 
+/** This starts no comment, quote or command in any dialect, as is true of most tokens. */
+const ORDINARY = /(?!e'|go)[\w(),;=<>+]/iy;
 const SPACE = /[ \t\r\f\v]+/y;
 const WORD = /[A-Za-z_\u0080-\uDFFF\uE001-\uFFFF][\w$\u0080-\uFFFF]*/y;
 const NUMERAL = /[\d\uE000]+(?:\.[\d\uE000]*)?(?:e[-+]?\d+)?/iy;
@@ -82,6 +84,15 @@ class Tokenizer {
 
   run(): Tokens {
     while (this.at < this.text.length) {
+      if (this.text[this.at] === " ") {
+        this.at++;
+        continue;
+      }
+      if (matchAt(ORDINARY, this.text, this.at)) {
+        this.bare();
+        this.startsLine = false;
+        continue;
+      }
       if (this.take(SPACE) || this.take(this.dialect.lineComment)) continue;
       if (this.take(/\n/y)) {
         this.mayVanish = false;
@@ -186,8 +197,9 @@ class Tokenizer {
   }
 
   private punctuation(): void {
-    const quoted = this.take(QUOTED_VARIABLE);
-    const variable = quoted ? "" : this.take(VARIABLE);
+    const isColon = this.text[this.at] === ":";
+    const quoted = isColon ? this.take(QUOTED_VARIABLE) : "";
+    const variable = isColon && !quoted ? this.take(VARIABLE) : "";
     // What psql quotes is data, but data that rbk has not seen.
     if (quoted) this.push(quoted[1] === "'" ? "string" : "identifier", NAME);
     else if (variable) this.push("variable", variable);
