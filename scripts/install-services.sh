@@ -64,12 +64,20 @@ from_conda() {
   micromamba "$verb" -y -q -p "$tools" --override-channels -c conda-forge "$@"
 }
 
-# Pi needs Node 22. In a prefix of its own, it is on nobody's PATH.
-install_node_22() {
-  local prefix=$HOME/.cache/rbk-node-22
-  [[ ! -x $prefix/bin/node ]] || return 0
-  require micromamba "Node 22 in $prefix"
-  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge nodejs=22
+# For scripts/test-matrix.sh, and for Pi, which needs Node 22 or later. In a prefix of its own, it is on nobody's PATH.
+install_node_lts() {
+  local major=26 prefix=$HOME/.cache/rbk-node-lts
+  [[ $("$prefix/bin/node" --version 2>/dev/null) != v$major.* ]] || return 0
+  require micromamba "Node $major in $prefix"
+  rm -rf "$prefix"
+  # It reads files at the path where it was installed, and other users cannot enter root's home.
+  if ((EUID == 0)); then
+    mkdir -p "$HOME/.cache"
+    ln -s /opt/rbk-node-lts "$prefix"
+    prefix=/opt/rbk-node-lts
+    rm -rf "$prefix"
+  fi
+  micromamba create -y -q -p "$prefix" --override-channels -c conda-forge "nodejs=$major"
 }
 
 # The agent SDKs are too large for the project's own `npm ci`.
@@ -85,7 +93,7 @@ mapfile -t conda < <(lacking "${conda[@]}")
 mapfile -t debian < <(lacking "${debian[@]}")
 install_harnesses &
 harnesses=$!
-(from_conda "${conda[@]}"; install_node_22) &
+(from_conda "${conda[@]}"; install_node_lts) &
 from_debian "${debian[@]}"
 wait $!
 wait "$harnesses"

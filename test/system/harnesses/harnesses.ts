@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { shellWord } from "rbk/validator";
 import { expect } from "vitest";
 import { scratch } from "../../support/scratch.js";
+import { NODE_LTS } from "../../support/services/tools.js";
 import type { Agent, Call, Harness, Place } from "./contract.js";
 import { scriptedModel, type Use } from "./model.js";
-import { AI_6, example, install, launch, NODE_22, program, SDKS, sdkVariables } from "./programs.js";
+import { AI_6, example, install, launch, program, SDKS, sdkVariables } from "./programs.js";
 
 /** A harness's tools. What it has no tool for, it does with its shell. */
 interface Dialect {
@@ -67,14 +68,14 @@ export const vercelAi6 = adapter("Vercel AI 6", (place: Place, code = example("v
   converse(place, EXAMPLES, node(code, AI_6), "/v1"),
 );
 export const vercelAi7 = adapter("Vercel AI 7", (place: Place, code = example("vercel-ai")) =>
-  converse(place, EXAMPLES, [NODE_22, program(code)], "/v1"),
+  converse(place, EXAMPLES, [NODE_LTS, program(code)], "/v1"),
 );
 export const openaiAgents = adapter("OpenAI Agents", (place: Place, code = example("openai-agents")) =>
-  converse(place, EXAMPLES, [NODE_22, program(code)]),
+  converse(place, EXAMPLES, [NODE_LTS, program(code)]),
 );
 
 export const piCommand = (code = example("pi")) => [
-  ...[NODE_22, join(SDKS, "@earendil-works/pi-coding-agent/dist/bundle/cli.js"), "--no-session"],
+  ...[NODE_LTS, join(SDKS, "@earendil-works/pi-coding-agent/dist/bundle/cli.js"), "--no-session"],
   ...["--provider", "mock", "--model", "scripted", "-e", join(install(scratch({ "rbk.ts": code })), "rbk.ts")],
 ];
 export const pi = adapter("Pi", (place: Place, code?: string) =>

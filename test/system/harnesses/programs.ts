@@ -2,17 +2,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { transformSync } from "esbuild";
 import { onTestFinished } from "vitest";
 import { ROOT } from "../../support/cli.js";
 import { blocks } from "../../support/docs.js";
 import { scratch } from "../../support/scratch.js";
+import { NODE_LTS } from "../../support/services/tools.js";
 
 export const SDKS = join(import.meta.dirname, "node_modules");
-export const NODE_22 = join(homedir(), ".cache/rbk-node-22/bin/node");
-if (![SDKS, NODE_22].every(existsSync)) throw new Error("The SDKs are missing. Run scripts/install-services.sh.");
+if (![SDKS, NODE_LTS].every(existsSync)) throw new Error("The SDKs are missing. Run scripts/install-services.sh.");
 
 /** Packages that stand in for the newer ones of the same name. */
 export const AI_6 = { ai: "ai-6", "@ai-sdk/anthropic": "ai-6-anthropic" };
