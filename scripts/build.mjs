@@ -48,9 +48,16 @@ const bundle = (options) =>
     // esbuild has printed its errors already.
   }).catch(() => process.exit(1));
 
+/** Beside each <name>.public.js is a <name>.js with the whole index, for the scripts, tests and benchmarks here. */
+function entriesOf(target) {
+  const entry = [posix.basename(target.default, ".js"), sourceOf(target.types)];
+  const [name, source] = entry;
+  return name.endsWith(".public") ? [entry, [name.split(".")[0], join(dirname(source), "index.ts")]] : [entry];
+}
+
 const bundleLibraries = () =>
   bundle({
-    entryPoints: Object.fromEntries(libraries.map(([name, { types }]) => [name.slice(2), sourceOf(types)])),
+    entryPoints: Object.fromEntries(libraries.flatMap(([, target]) => entriesOf(target))),
     outdir: "dist/lib",
     format: "esm",
     // Without it each entry would have its own copy of every class.
@@ -117,10 +124,9 @@ const bundleLauncher = () =>
     banner: { js: "#!/usr/bin/env node" },
   });
 
-/** The program is CommonJS and the libraries are not. Their declarations find each other through these exports. */
+/** The program is CommonJS and the libraries are not. */
 function writeScopes() {
-  const exports = JSON.parse(JSON.stringify(Object.fromEntries(libraries)).replaceAll("./dist/lib/", "./"));
-  put("dist/lib/package.json", JSON.stringify({ name: manifest.name, type: "module", exports }));
+  put("dist/lib/package.json", JSON.stringify({ type: "module" }));
   put("dist/package.json", JSON.stringify({ type: "commonjs" }));
 }
 

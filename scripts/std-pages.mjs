@@ -3,9 +3,9 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { escapeMarkdown, markdownTable, renderMarkdown, renderSvg } from "rbk/render";
-import { describeRunbook } from "rbk/supervisor";
-import { count, loadRunbook, SettingsLoader, series } from "rbk/validator";
+import { escapeMarkdown, markdownTable, renderMarkdown, renderSvg } from "../dist/lib/render.js";
+import { describeRunbook } from "../dist/lib/supervisor.js";
+import { count, loadRunbook, SettingsLoader, series } from "../dist/lib/validator.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const GENERATED = "<!-- Made by `npm run docs:std`. Do not edit. -->";

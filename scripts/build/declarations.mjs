@@ -11,6 +11,13 @@ function entryOf(library) {
 
 const declarationOf = (path) => path.replace(/(\.d)?\.[jt]s$/, ".d.ts");
 
+/** Undefined for what a user has under that very name. */
+function targetOf(specifier, importer, bundledLibraries) {
+  if (specifier.startsWith(".")) return declarationOf(posix.join(posix.dirname(importer), specifier));
+  if (specifier.startsWith("rbk/")) return `${specifier.slice("rbk/".length)}/src/index.d.ts`;
+  return bundledLibraries.includes(specifier) ? declarationOf(entryOf(specifier)) : undefined;
+}
+
 /**
  * The declaration files that these entries reach, by name. A user does not have the libraries that are bundled, so
  * those that are reached come along.
@@ -20,9 +27,8 @@ export function reachableDeclarations(folder, entries, bundledLibraries) {
   for (const name of files.keys()) {
     const path = name.startsWith(BUNDLED) ? `node_modules/${name.slice(BUNDLED.length)}` : `${folder}/${name}`;
     const text = readFileSync(path, "utf8").replace(SPECIFIER, (specifier) => {
-      const isBundled = bundledLibraries.includes(specifier);
-      if (!isBundled && !specifier.startsWith(".")) return specifier;
-      const target = declarationOf(isBundled ? entryOf(specifier) : posix.join(posix.dirname(name), specifier));
+      const target = targetOf(specifier, name, bundledLibraries);
+      if (!target) return specifier;
       if (!files.has(target)) files.set(target, "");
       return `./${posix.relative(posix.dirname(name), target).replace(/\.d\.ts$/, ".js")}`;
     });

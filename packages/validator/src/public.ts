@@ -1,0 +1,26 @@
+// `rbk/validator` as users get it. docs/library.md lists these names, and every later release keeps them.
+// The other packages get index.ts.
+export {
+  analyzeCommand,
+  type CommandAnalysis,
+  type Diagnostic,
+  type Difference,
+  diffRunbooks,
+  type Effect,
+  type Entry,
+  InvalidFileError,
+  type Library,
+  type LoadOptions,
+  loadRunbook,
+  openLibrary,
+  type Risk,
+  type Runbook,
+  resolveRunbook,
+  type Step,
+  UsageError,
+  type Validation,
+  type ValidatorOptions,
+  type ValidRunbook,
+  type Value,
+  validateRunbook,
+} from "./index.js";
