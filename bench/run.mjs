@@ -1,5 +1,6 @@
 // The benchmark. It prints the tables of docs/performance.md, which also gives the method.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import * as againstPeers from "./against-peers.mjs";
 import * as bySize from "./by-size.mjs";
@@ -57,7 +58,7 @@ async function measure() {
   const needsPeers = chosen.some(({ definition }) => definition.peers?.some((peer) => peer.from && isWanted(peer)));
   const installed = installPeers(needsPeers && !flags["no-install"]);
   const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}`;
-  const clock = flags.cpu ? " Processes are given in processor time." : "";
+  const clock = flags.cpu ? " Processor time, but for MCP tools, pages and `authorize()`." : "";
   console.log(`Node ${process.version} on ${machine}, with a load of ${loadavg()[0].toFixed(1)} at the start.${clock}`);
   for (const [index, { layout, name, definition }] of chosen.entries()) {
     if (layout !== chosen[index - 1]?.layout) console.log(`\n${head(layout.columns)}`);
@@ -65,6 +66,8 @@ async function measure() {
       for (const cells of await layout.rows(definition, { isWanted, installed, isSmall: flags.small }))
         console.log(row(cells));
     } catch (error) {
+      // If the cause is Ctrl-C, its handler must get a turn.
+      await sleep(50);
       console.error(`The case "${name}" failed: ${error.message}`);
       process.exitCode = 1;
     }

@@ -11,6 +11,7 @@ export function scratch() {
     root = realpathSync(mkdtempSync(join(tmpdir(), "rbk-bench-")));
     process.once("exit", () => rmSync(root, { recursive: true, force: true }));
     process.once("SIGINT", () => process.exit(130));
+    process.once("SIGTERM", () => process.exit(143));
   }
   const home = mkdtempSync(join(root, "home-"));
   const cwd = join(home, "project");
