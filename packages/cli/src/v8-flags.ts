@@ -7,7 +7,7 @@ async function setFlags(flags: string): Promise<void> {
 
 /** Left alone, V8 spends much of a batch's processor time on inlining, and lets its garbage pile up. */
 export const tuneForBatch = (): Promise<void> =>
-  setFlags("--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=50");
+  setFlags("--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=50 --no-allocation-site-pretenuring");
 
 /** The memory that optimising takes slows each start of a process, so a run keeps it for code that is very hot. */
 export async function optimizeLater(): Promise<void> {

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 
 export const WRITE = "fs:write";
+const WRITE_UNDER = `${WRITE}:`;
 
 /** The path that an `fs:write:<path>` is limited to. */
 export function writePath(capability: string): string | undefined {
-  return capability.startsWith(`${WRITE}:`) ? capability.slice(WRITE.length + 1) : undefined;
+  return capability.startsWith(WRITE_UNDER) ? capability.slice(WRITE_UNDER.length) : undefined;
 }
 
 export const isWrite = (capability: string): boolean => capability === WRITE || writePath(capability) !== undefined;
@@ -25,9 +26,11 @@ export function isWithin(folder: string, path: string): boolean {
 /** Whether holding one capability includes holding the other. */
 export function covers(held: string, wanted: string): boolean {
   if (held === wanted) return true;
-  if (wanted.startsWith("exec:")) return wanted.startsWith(held) && wanted[held.length] === " ";
+  if (wanted.startsWith("exec:"))
+    return wanted.length > held.length && wanted[held.length] === " " && wanted.startsWith(held);
   if (wanted.startsWith("env:")) return held === "host" || (held.endsWith("*") && wanted.startsWith(held.slice(0, -1)));
-  const [folder, path] = [writePath(held), writePath(wanted)];
+  const folder = writePath(held);
+  const path = writePath(wanted);
   if (held === WRITE || folder === "/") return isWrite(wanted);
   return folder !== undefined && path !== undefined && isWithin(folder, path);
 }

@@ -48,7 +48,9 @@ export interface Validation {
   fixed(): string | undefined;
 }
 
-const CHECKS = Object.entries(RULES).flatMap(([rule, { check }]) => (check ? [{ rule: rule as RuleId, check }] : []));
+const CHECKS = Object.entries(RULES).flatMap(([rule, { check, severity }]) =>
+  check ? [{ rule: rule as RuleId, check, isWarning: severity === "warning" }] : [],
+);
 const NO_RESOLVER = { fault: "there are no files to look in; load the runbook with `loadRunbook`, or pass `resolve`" };
 
 /** Unwinds to the runbook at the top, since only there is the chain too long. */
@@ -103,11 +105,7 @@ export class Validator {
       { profile: this.options.profile ?? "R1", catalog: this.#catalog, callee },
       findings,
     );
-    for (const { rule, check } of CHECKS) {
-      if (RULES[rule].severity === "warning" && silenced.includes(rule)) continue;
-      const most = findings.length + LIMITS.diagnostics;
-      for (const finding of check(draft)) if (findings.push({ rule, ...finding }) >= most) break;
-    }
+    applyRules(draft, silenced, findings);
     return {
       source,
       diagnostics: toDiagnostics(findings, source, shape.document, (index) => draft.nodes[index]?.declared.id),
@@ -158,6 +156,14 @@ export class Validator {
         );
     this.#callees.set(file, callee);
     return callee;
+  }
+}
+
+function applyRules(draft: Draft, silenced: readonly string[], findings: RuleFinding[]): void {
+  for (const { rule, check, isWarning } of CHECKS) {
+    if (isWarning && silenced.includes(rule)) continue;
+    const most = findings.length + LIMITS.diagnostics;
+    for (const finding of check(draft)) if (findings.push({ rule, ...finding }) >= most) break;
   }
 }
 

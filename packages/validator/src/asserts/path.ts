@@ -24,7 +24,21 @@ const OUTSIDE: [RegExp, string][] = [
   [/^(\.[^.[]|[^.[\s])/, "write a name like this one in brackets, as in `['my.key/name']`"],
 ];
 
+const parsed = new Map<string, ParsedPath>();
+const MOST_REMEMBERED = 1000;
+
+/** Several rules ask about each path, so the answers are shared: change none. */
 export function parsePath(path: string): ParsedPath {
+  let known = parsed.get(path);
+  if (!known) {
+    if (parsed.size >= MOST_REMEMBERED) parsed.clear();
+    known = parse(path);
+    parsed.set(path, known);
+  }
+  return known;
+}
+
+function parse(path: string): ParsedPath {
   if (!path.startsWith("$")) return { fault: "a path starts with `$`", offset: 0 };
   const segments: Segment[] = [];
   for (let offset = 1; offset < path.length; offset = SEGMENT.lastIndex) {

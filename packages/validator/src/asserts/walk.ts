@@ -14,10 +14,12 @@ export function walkAssert(
     return;
   }
   visit(assert, path, outer);
-  for (const key of ["all", "any", "not", "some", "every"] as const) {
-    const inner = assert[key];
-    if (inner) walkAssert(inner, [...path, key], visit, key === "some" || key === "every" ? assert : outer);
-  }
+  const { all, any, not, some, every } = assert;
+  if (all) walkAssert(all, [...path, "all"], visit, outer);
+  if (any) walkAssert(any, [...path, "any"], visit, outer);
+  if (not) walkAssert(not, [...path, "not"], visit, outer);
+  if (some) walkAssert(some, [...path, "some"], visit, assert);
+  if (every) walkAssert(every, [...path, "every"], visit, assert);
 }
 
 /** The names that a path starts with: `["steps", "read", "size"]`. */
@@ -32,9 +34,10 @@ export function leadingNames(path: string | undefined): string[] {
 
 export function testsExitCode(assert: Assert): boolean {
   let found = false;
-  walkAssert(assert, [], ({ path, exists }, _, outer) => {
-    found ||=
-      !outer && exists === undefined && path?.includes("exit_code") === true && leadingNames(path)[0] === "exit_code";
+  walkAssert(assert, [], (predicate, _, outer) => {
+    const { path } = predicate;
+    if (!outer && path?.includes("exit_code"))
+      found ||= predicate.exists === undefined && leadingNames(path)[0] === "exit_code";
   });
   return found;
 }

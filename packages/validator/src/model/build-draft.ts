@@ -8,12 +8,12 @@ import { findPlaceholders, solePlaceholder } from "../values/placeholders.js";
 import { readValueSpec } from "../values/spec.js";
 import { parseValue, shapeOf, type ValueSpec } from "../values/value.js";
 import { repeatsOf } from "./bound.js";
-import { type Callee, type DeclaredStep, type Draft, type Node, type Profile, placeIn } from "./draft.js";
+import { type Callee, type DeclaredStep, type Draft, type Node, type Profile, placeIn, type Use } from "./draft.js";
 import { Graph } from "./graph.js";
 import { readCommand, readStep } from "./read-step.js";
-import type { Input, Output } from "./runbook.js";
-import { settleScope, unanalysed } from "./scope.js";
-import { findUses } from "./uses.js";
+import type { Command, Input, Output } from "./runbook.js";
+import { settleScope } from "./scope.js";
+import { findTemplates, findUses } from "./uses.js";
 
 export interface DraftOptions {
   profile: Profile;
@@ -31,52 +31,31 @@ export function buildDraft(
   const { document, isDamaged } = shape;
   const values: Draft["values"] = new Map();
   const inputs: Input[] = [];
-  for (const [name, input] of Object.entries(declared.inputs ?? {})) {
+  for (const name in declared.inputs) {
+    const input = declared.inputs[name] as DeclaredInput;
     const read = isDamaged("inputs", name) ? undefined : readInput(name, input, findings);
     values.set(`inputs.${name}`, read);
     if (read) inputs.push(read);
   }
 
-  const nodes = Array.from(declared.steps ?? [], (step, index) =>
+  // A refused step leaves a hole, which spreading fills.
+  const nodes = [...(declared.steps ?? [])].map((step, index) =>
     readStep(step as DeclaredStep, index, shape, findings),
   );
   const byId = new Map<string, Node>();
   for (const node of nodes) {
     const { step } = node;
+    const { runbook, capture } = node.declared;
     if (!byId.has(step.id)) byId.set(step.id, node);
-    if (node.declared.runbook !== undefined) readCall(node, options.callee(node.declared.runbook), values, findings);
-    for (const name in node.declared.capture) values.set(`steps.${step.id}.${name}`, undefined);
-    for (const capture of step.captures) values.set(capture.ref, capture);
+    if (runbook !== undefined) readCall(node, options.callee(runbook), values, findings);
+    for (const name in capture) values.set(`steps.${step.id}.${name}`, undefined);
+    for (const read of step.captures) values.set(read.ref, read);
   }
+  readCommands(nodes, values, shape, options.catalog);
 
-  const shapes = new Map<string, ValueShape>();
-  for (const [ref, spec] of values) if (spec) shapes.set(ref, shapeOf(spec));
-  for (const node of nodes) {
-    const { step, declared: written } = node;
-    if (written.run !== undefined) {
-      const command = readCommand(written, written.run);
-      const context = { catalog: options.catalog, env: command.env, shapeOf: (ref: string) => shapes.get(ref) };
-      step.command = {
-        analysis: command.shell === "bash" ? rememberedAnalysis(command.run, context) : unanalysed(command.shell),
-        ...command,
-      };
-    }
-    settleScope(node, document.source.file);
-    node.needsAreUnsure ||=
-      (step.command?.analysis.syntaxErrors.length ?? 0) > 0 ||
-      (isDamaged(...node.path) &&
-        ["run", "uses", "shell", "runbook", "risk", "env"].some((key) => isDamaged(...node.path, key)));
-  }
-
-  const uses = findUses(declared, nodes);
-  const listed = new Set<string>();
-  for (const { node, ref, stepId } of uses) {
-    const key = `${node?.step.index} ${ref}`;
-    if (node && !listed.has(key) && values.has(ref)) node.step.refs.push(ref);
-    listed.add(key);
-    const source = stepId === undefined ? undefined : byId.get(stepId);
-    if (source) source.step.skippable = false;
-  }
+  const templates = findTemplates(declared, nodes);
+  const uses = findUses(templates, nodes);
+  noteUses(uses, values, byId);
   const lineOf: Draft["lineOf"] = (place) => document.source.position(document.locate(place).start).line;
   return {
     declared,
@@ -88,8 +67,41 @@ export function buildDraft(
     byId,
     graph: new Graph(nodes, byId),
     values,
+    templates,
     uses,
   };
+}
+
+/** Analyses each step's command, and settles what the step needs. */
+function readCommands(nodes: Node[], values: Draft["values"], shape: Shape, catalog: Catalog): void {
+  const { document, isDamaged } = shape;
+  const shapes = new Map<string, ValueShape>();
+  values.forEach((spec, ref) => void (spec && shapes.set(ref, shapeOf(spec))));
+  const shapeOfRef = (ref: string) => shapes.get(ref);
+  const analyzeBash = (run: string, env: Command["env"]) =>
+    rememberedAnalysis(run, { catalog, env, shapeOf: shapeOfRef });
+  for (const node of nodes) {
+    const { step, declared } = node;
+    const { run } = declared;
+    if (run !== undefined) step.command = readCommand(declared, run, analyzeBash);
+    settleScope(node, document.source.file);
+    node.needsAreUnsure ||=
+      (step.command?.analysis.syntaxErrors.length ?? 0) > 0 ||
+      (isDamaged("steps", step.index) &&
+        ["run", "uses", "shell", "runbook", "risk", "env"].some((key) => isDamaged(...node.path, key)));
+  }
+}
+
+/** Lists on each step the values that it uses, and marks the steps whose captures are needed. */
+function noteUses(uses: Use[], values: Draft["values"], byId: Draft["byId"]): void {
+  const listed = new Set<string>();
+  for (const { node, ref, stepId } of uses) {
+    const key = `${node?.step.index} ${ref}`;
+    if (node && !listed.has(key) && values.has(ref)) node.step.refs.push(ref);
+    listed.add(key);
+    const source = stepId === undefined ? undefined : byId.get(stepId);
+    if (source) source.step.skippable = false;
+  }
 }
 
 function readInput(name: string, declared: DeclaredInput, findings: RuleFinding[]): Input | undefined {

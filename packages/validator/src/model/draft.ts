@@ -1,6 +1,7 @@
 import type { DataPath, Place, RuleFinding } from "../diagnostic.js";
 import type * as Declared from "../generated/runbook-types.js";
 import type { Shape } from "../shape/read-runbook.js";
+import type { Placeholder } from "../values/placeholders.js";
 import type { ValueSpec } from "../values/value.js";
 import type { Graph } from "./graph.js";
 import type { Input, Step, StepKind, ValidRunbook } from "./runbook.js";
@@ -56,6 +57,13 @@ export interface Use {
   key: string;
 }
 
+/** A text that holds `{{` where placeholders count. */
+export interface Template extends Pick<Use, "node" | "key"> {
+  text: string;
+  path: DataPath;
+  placeholders: Placeholder[];
+}
+
 /** A runbook that may still have faults. Rules read it and change nothing. */
 export interface Draft {
   declared: Partial<Declared.Runbook>;
@@ -68,12 +76,15 @@ export interface Draft {
   graph: Graph;
   /** Each declared value by its ref. One whose declaration has a fault has no type. */
   values: Map<string, ValueSpec | undefined>;
+  templates: Template[];
   uses: Use[];
 }
 
-export const placeIn = (node: Node, ...keys: DataPath): Place => ({ path: [...node.path, ...keys] });
+export const placeIn = (node: Node, ...keys: DataPath): Place => ({ path: ["steps", node.step.index, ...keys] });
 
 /** The items of a list with their places, without the holes that refused items leave. */
 export function itemsOf<T>(list: readonly T[] | undefined): [T, number][] {
-  return list?.flatMap((item, index): [T, number][] => [[item, index]]) ?? [];
+  const items: [T, number][] = [];
+  list?.forEach((item, index) => void items.push([item, index]));
+  return items;
 }

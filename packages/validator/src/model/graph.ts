@@ -28,10 +28,8 @@ export interface Dangling {
 /** For each target that can be reached, the last link of a shortest way to it. */
 export type Reach = Map<Target, Link | undefined>;
 
-const FITS: Partial<Record<Dangling["key"], (node: Node) => boolean>> = {
-  rollback_ref: ({ step }) => step.kind === "rollback",
-  approves: ({ step }) => step.kind === "action" || step.kind === "task" || step.kind === "manual",
-};
+const isRollback = ({ step }: Node) => step.kind === "rollback";
+const isApprovable = ({ step }: Node) => step.kind === "action" || step.kind === "task" || step.kind === "manual";
 const isRoutable = ({ step }: Node) => step.kind !== "rollback";
 
 /** Every route of a runbook, defaults included. A misspelt target is read as what was meant, so faults do not cascade. */
@@ -60,7 +58,10 @@ export class Graph {
   }
 
   get edges(): Edge[] {
-    return this.#links.flat().map(({ from, to, kind, label }) => ({ from: from.step.id, to: nameOf(to), kind, label }));
+    const edges: Edge[] = [];
+    for (const links of this.#links)
+      for (const { from, to, kind, label } of links) edges.push({ from: from.step.id, to: nameOf(to), kind, label });
+    return edges;
   }
 
   get reachable(): Reach {
@@ -69,11 +70,13 @@ export class Graph {
   }
 
   reach(mayFollow: (link: Link) => boolean, origin = this.start): Reach {
-    const reached: Reach = new Map(origin ? [[origin, undefined]] : []);
-    for (const target of reached.keys()) {
-      if (typeof target === "string") continue;
+    const reached: Reach = new Map();
+    if (origin) reached.set(origin, undefined);
+    // It visits what is added meanwhile, too.
+    reached.forEach((_, target) => {
+      if (typeof target === "string") return;
       for (const link of this.from(target)) if (!reached.has(link.to) && mayFollow(link)) reached.set(link.to, link);
-    }
+    });
     return reached;
   }
 
@@ -100,7 +103,7 @@ export class Graph {
     }
 
     const next = declared.next === undefined ? undefined : link("next", declared.next, placeIn(node, "next"));
-    if (!next) this.from(node).push({ from: node, to: following, kind: "next" });
+    if (!next) this.from(node).push({ from: node, to: following, kind: "next", label: undefined, at: undefined });
     step.next = nameOf(next ?? following);
 
     const { on_fail } = declared;
@@ -115,6 +118,7 @@ export class Graph {
     }
     if (step.rollback !== undefined)
       node.rollback = link("rollback_ref", step.rollback, placeIn(node, "rollback_ref")) as Node | undefined;
+    if (!declared.approves) return;
     node.approves = itemsOf(declared.approves).flatMap(
       ([name, index]) => (this.#resolve(node, "approves", name, placeIn(node, "approves", index)) as Node) ?? [],
     );
@@ -122,7 +126,7 @@ export class Graph {
   }
 
   #resolve(from: Node, key: Dangling["key"], name: string, at: Place): Target | undefined {
-    const fits = FITS[key] ?? isRoutable;
+    const fits = key === "rollback_ref" ? isRollback : key === "approves" ? isApprovable : isRoutable;
     const mayAsk = (key === "on_fail" || key === "on_error") && from.step.kind !== "gate";
     if (fits === isRoutable && (isEnding(name) || (mayAsk && name === "ask"))) return name as Target;
     const node = this.byId.get(name);

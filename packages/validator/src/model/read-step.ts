@@ -1,12 +1,14 @@
 import { testsExitCode } from "../asserts/walk.js";
 import type { RuleFinding } from "../diagnostic.js";
-import type { GivenCapture } from "../generated/runbook-types.js";
+import type { Capture as DeclaredCapture, GivenCapture } from "../generated/runbook-types.js";
 import { LIMITS } from "../limits.js";
 import { badRetryCount, type Shape } from "../shape/read-runbook.js";
+import type { CommandAnalysis } from "../shell/types.js";
 import { parseDuration } from "../values/duration.js";
 import { readValueSpec } from "../values/spec.js";
 import { type DeclaredStep, itemsOf, type Node } from "./draft.js";
 import type { Capture, Command, Step } from "./runbook.js";
+import { unanalysed } from "./scope.js";
 
 export const COMMAND_TIMEOUT_MS = 10 * 60_000;
 const APPROVAL_VALID_MS = 60 * 60_000;
@@ -31,7 +33,8 @@ export function readStep(
   const { hold, kind = "manual" } = declared;
 
   const captures: Capture[] = [];
-  for (const [name, capture] of Object.entries(declared.capture ?? {})) {
+  for (const name in declared.capture) {
+    const capture = declared.capture[name] as Partial<DeclaredCapture>;
     const at = [...path, "capture", name];
     const spec = shape.isDamaged(...at) ? undefined : readValueSpec(capture as GivenCapture, at, findings);
     if (spec) captures.push({ name, ref: `steps.${id}.${name}`, path: capture.path, match: capture.match, ...spec });
@@ -58,7 +61,7 @@ export function readStep(
     hold: hold?.for && hold.every ? { forMs: ms(hold.for) as number, everyMs: ms(hold.every) as number } : undefined,
     background: declared.background === true,
     maxCommands: kind === "task" ? (declared.max_commands ?? MAX_COMMANDS) : undefined,
-    cases: itemsOf(declared.cases).map(([{ label, when, next }]) => ({ label, when, next })),
+    cases: declared.cases ? itemsOf(declared.cases).map(([{ label, when, next }]) => ({ label, when, next })) : [],
     call: undefined,
     next: "done",
     retry,
@@ -87,18 +90,25 @@ export function readStep(
   };
 }
 
-export function readCommand(declared: DeclaredStep, run: string): Omit<Command, "analysis"> {
+export function readCommand(
+  declared: DeclaredStep,
+  run: string,
+  analyzeBash: (run: string, env: Command["env"]) => CommandAnalysis,
+): Command {
+  const shell = declared.shell ?? "bash";
+  const env = (declared.env ?? {}) as Command["env"];
   return {
+    analysis: shell === "bash" ? analyzeBash(run, env) : unanalysed(shell),
     run,
-    shell: declared.shell ?? "bash",
-    env: (declared.env ?? {}) as Record<string, string>,
+    shell,
+    env,
     exitCodes: declared.exit_codes ?? (declared.assert && testsExitCode(declared.assert) ? undefined : [0]),
     interactive: declared.interactive === true,
   };
 }
 
 export const isRetryCall = (onFail: unknown): boolean =>
-  typeof onFail === "string" && RETRY_CALL.test(onFail) && onFail !== "retry";
+  typeof onFail === "string" && onFail.startsWith("retry") && RETRY_CALL.test(onFail) && onFail !== "retry";
 
 function readOnFail(
   { kind, on_fail }: DeclaredStep,

@@ -137,19 +137,22 @@ export interface ValidRunbook extends Readonly<RunbookPlan> {
   readonly [validated]: true;
 }
 
-const stepsById = new WeakMap<object, Map<string, Step>>();
+/** Each valid runbook, with its steps by id once one is asked for. */
+const stepsById = new WeakMap<object, Map<string, Step> | undefined>();
 
 export function markValid(plan: RunbookPlan): ValidRunbook {
   for (const step of plan.steps) Object.freeze(step);
   Object.freeze(plan.steps);
   Object.freeze(plan.capabilities);
-  stepsById.set(plan, new Map(plan.steps.map((step) => [step.id, step])));
+  stepsById.set(plan, undefined);
   return Object.freeze(plan) as ValidRunbook;
 }
 
 export const isValidRunbook = (value: unknown): value is ValidRunbook => stepsById.has(value as object);
 
 export function stepOf(runbook: ValidRunbook, id: string): Step {
+  if (isValidRunbook(runbook) && !stepsById.get(runbook))
+    stepsById.set(runbook, new Map(runbook.steps.map((step) => [step.id, step])));
   const step = stepsById.get(runbook)?.get(id);
   if (!step) throw new Error(`the runbook "${runbook.id}" has no step "${id}"`);
   return step;

@@ -1,10 +1,11 @@
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { isWrite, WRITE, writePath } from "../capabilities.js";
+import type { Place } from "../diagnostic.js";
 import { type Risk, worst } from "../effect.js";
 import type { CommandAnalysis } from "../shell/types.js";
 import { fillPlaceholders } from "../values/placeholders.js";
 import { valueText } from "../values/value.js";
-import { itemsOf, type Node, type PlacedNeed, placeIn } from "./draft.js";
+import { type Node, placeIn } from "./draft.js";
 import type { Call } from "./runbook.js";
 
 /** All that is known of a script in another shell. */
@@ -37,26 +38,21 @@ export function settleScope(node: Node, file: string): void {
   step.risk = riskOf(node);
 
   const analysis = step.command?.analysis;
-  const isOtherShell = step.command?.shell !== "bash";
-  const read = (analysis?.needs ?? []).map(
-    ({ capability, span }): PlacedNeed => ({
-      capability,
-      at: isOtherShell ? placeIn(node, "shell") : { path: [...node.path, "run"], within: span },
-    }),
-  );
-  const stated = itemsOf(declared.uses).map(([capability, index]) => ({
-    capability,
-    at: placeIn(node, "uses", index),
-  }));
-  const isNarrowed = stated.some(({ capability }) => writePath(capability) !== undefined);
-  const called = step.call
-    ? callNeeds(step.call, file).map((capability) => ({ capability, at: placeIn(node, "runbook") }))
-    : [];
+  const isNarrowed = declared.uses?.some((capability) => writePath(capability) !== undefined) === true;
+  const add = (capability: string, at: Place) => {
+    const isAllowed = !isWrite(capability) || (step.risk !== "read" && !(isNarrowed && capability === WRITE));
+    if (isAllowed) node.needs.push({ capability, at });
+  };
+  if (analysis) {
+    const isBash = step.command?.shell === "bash";
+    const path = ["steps", step.index, isBash ? "run" : "shell"];
+    for (const { capability, span } of analysis.needs) add(capability, { path, within: isBash ? span : undefined });
+  }
+  declared.uses?.forEach((capability, index) => void add(capability, placeIn(node, "uses", index)));
+  if (step.call)
+    for (const capability of callNeeds(step.call, file)) node.needs.push({ capability, at: placeIn(node, "runbook") });
 
-  const allowed = ({ capability }: PlacedNeed) =>
-    !isWrite(capability) || (step.risk !== "read" && !(isNarrowed && capability === WRITE));
-  node.needs = [...[...read, ...stated].filter(allowed), ...called];
-  step.scope = [...new Set(node.needs.map(({ capability }) => capability))];
+  if (node.needs.length > 0) step.scope = [...new Set(node.needs.map(({ capability }) => capability))];
   const isUnchecked =
     step.kind === "task" ||
     (analysis !== undefined && (hasUnknownPart(analysis) || (isNarrowed && step.risk !== "read")));

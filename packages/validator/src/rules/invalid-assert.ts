@@ -2,10 +2,11 @@ import { operatorsOf } from "../asserts/evaluate.js";
 import { OBSERVED } from "../asserts/observation.js";
 import { asNumber } from "../asserts/operators.js";
 import { parsePath } from "../asserts/path.js";
-import { leadingNames, walkAssert } from "../asserts/walk.js";
+import { walkAssert } from "../asserts/walk.js";
 import type { DataPath, Finding } from "../diagnostic.js";
 import type { Assert, Predicate } from "../generated/runbook-types.js";
-import { type Draft, itemsOf } from "../model/draft.js";
+import type { Draft, Node } from "../model/draft.js";
+import type { Capture } from "../model/runbook.js";
 import { valueAtPath } from "../model/uses.js";
 import { fillPlaceholders, findPlaceholders, solePlaceholder } from "../values/placeholders.js";
 import { compileRegex, REGEX_HELP, regexFault } from "../values/regex.js";
@@ -40,60 +41,59 @@ export const invalidAssert: Rule = {
   summary: "An assert, a `when` or a capture's path is malformed, or could never be decided.",
 
   *check(draft) {
-    for (const { step, declared, path } of draft.nodes) {
-      if (declared.assert) yield* checkAssert(declared.assert, [...path, "assert"], "observation", draft);
-      for (const [{ when }, index] of itemsOf(declared.cases)) {
-        if (when) yield* checkAssert(when, [...path, "cases", index, "when"], "values", draft);
-      }
-      for (const capture of step.captures) {
-        const at = [...path, "capture", capture.name];
-        const fault = capture.path === undefined ? undefined : pathFault(capture.path, [...at, "path"], "observation");
-        if (fault) yield fault;
-        else if (capture.path !== undefined && !capture.list && observedKind(capture.path) === "list") {
-          const help = "pick one line, as in `$.lines[0]`, or use `type: list`";
-          yield {
-            at: { path: [...at, "path"] },
-            message: `this path gives a list, which is never a ${capture.type}`,
-            help,
-          };
-        }
-        if (capture.match === undefined) continue;
-        const message = regexFault(capture.match);
-        if (findPlaceholders(capture.match).length > 0) {
-          const help = "pick the line in the command, where a value can go, and capture from that";
-          yield { at: { path: [...at, "match"] }, message: "a placeholder is not filled in here", help };
-        } else if (message) yield { at: { path: [...at, "match"] }, message, help: REGEX_HELP };
-        else if (compileRegex(capture.match).re2.groupCount() === 0) {
-          yield {
-            at: { path: [...at, "match"] },
-            message: "this expression has no group to keep",
-            help: "put `( )` around the part to capture",
-          };
-        }
-      }
+    for (const node of draft.nodes) {
+      const findings = findingsIn(node, draft);
+      if (findings.length > 0) yield* findings;
     }
   },
 };
 
-function checkAssert(assert: Assert, at: DataPath, root: Root, draft: Draft): Finding[] {
+function findingsIn({ step, declared, path }: Node, draft: Draft): Finding[] {
   const findings: Finding[] = [];
-  walkAssert(assert, at, (predicate, path, outer) => {
-    const fault =
-      formFault(predicate, path) ??
-      (predicate.path === undefined
-        ? undefined
-        : pathFault(predicate.path, [...path, "path"], outer ? undefined : root));
-    const operator = operatorsOf(predicate)[0] as keyof Predicate;
-    const seen = outer || fault ? "unknown" : kindAt(predicate.path, root, draft);
-    const wrong = fault ? undefined : operandFault(operator, predicate, seen, draft);
-    if (fault) findings.push(fault);
-    else if (wrong) findings.push({ at: { path: [...path, operator] }, ...wrong });
+  if (step.assert) checkAssert(step.assert, [...path, "assert"], "observation", draft, findings);
+  declared.cases?.forEach(({ when }, index) => {
+    if (when) checkAssert(when, [...path, "cases", index, "when"], "values", draft, findings);
   });
+  for (const capture of step.captures) checkCapture(capture, [...path, "capture", capture.name], findings);
   return findings;
 }
 
-function formFault(predicate: Predicate, path: DataPath): Finding | undefined {
-  const [first, second] = operatorsOf(predicate);
+function checkCapture({ path, list, type, match }: Capture, at: DataPath, findings: Finding[]): void {
+  const report = (key: string, message: string, help: string) =>
+    findings.push({ at: { path: [...at, key] }, message, help });
+  const fault = path === undefined ? undefined : pathFault(path, [...at, "path"], "observation");
+  if (fault) findings.push(fault);
+  else if (path !== undefined && !list && observedKind(path) === "list") {
+    const help = "pick one line, as in `$.lines[0]`, or use `type: list`";
+    report("path", `this path gives a list, which is never a ${type}`, help);
+  }
+  if (match === undefined) return;
+  const message = regexFault(match);
+  if (findPlaceholders(match).length > 0) {
+    const help = "pick the line in the command, where a value can go, and capture from that";
+    report("match", "a placeholder is not filled in here", help);
+  } else if (message) report("match", message, REGEX_HELP);
+  else if (compileRegex(match).re2.groupCount() === 0)
+    report("match", "this expression has no group to keep", "put `( )` around the part to capture");
+}
+
+function checkAssert(assert: Assert, at: DataPath, root: Root, draft: Draft, findings: Finding[]): void {
+  walkAssert(assert, at, (predicate, path, outer) => {
+    const operators = operatorsOf(predicate);
+    const tested = predicate.path;
+    const fault =
+      formFault(operators, tested, path) ??
+      (tested === undefined ? undefined : pathFault(tested, [...path, "path"], outer ? undefined : root));
+    if (fault) return void findings.push(fault);
+    const operator = operators[0] as keyof Predicate;
+    const wrong = operandFault(operator, predicate, outer ? "unknown" : kindAt(tested, root, draft), draft);
+    if (wrong) findings.push({ at: { path: [...path, operator] }, ...wrong });
+  });
+}
+
+function formFault(operators: string[], tested: string | undefined, path: DataPath): Finding | undefined {
+  const first = operators[0];
+  const second = operators[1];
   if (first === undefined)
     return {
       at: { path },
@@ -104,8 +104,8 @@ function formFault(predicate: Predicate, path: DataPath): Finding | undefined {
     const message = `a test has one operator, and this has "${first}" and "${second}"`;
     return { at: { path: [...path, second], key: true }, message, help: "write a list of tests: a list means `all`" };
   }
-  if (COMBINERS.includes(first) === (predicate.path === undefined)) return undefined;
-  return predicate.path === undefined
+  if (COMBINERS.includes(first) === (tested === undefined)) return undefined;
+  return tested === undefined
     ? {
         at: { path },
         message: `a test with "${first}" needs "path"`,
@@ -130,7 +130,7 @@ function pathFault(text: string, path: DataPath, root: Root | undefined): Findin
     };
   }
   if (root !== "observation") return undefined;
-  const [field = ""] = leadingNames(text);
+  const field = fieldOf(text);
   if (!OBSERVED.includes(field)) {
     const message = `the observation has no ${field ? quote(field) : "such part"}${didYouMean(closest(field, OBSERVED))}`;
     return {
@@ -150,8 +150,15 @@ function pathFault(text: string, path: DataPath, root: Root | undefined): Findin
   };
 }
 
+/** The part of the observation that a path starts with. */
+function fieldOf(path: string): string {
+  const first = parsePath(path).segments?.[0];
+  return first?.kind === "name" ? first.name : first?.kind === "length" ? "length" : "";
+}
+
 /** Follows a path from a part whose kind is known. Undefined if it cannot match. */
 function follow(path: string, skip: number, start: Kind, item: Kind): Kind | undefined {
+  if (start === "unknown") return start;
   let kind: Kind | undefined = start;
   for (const segment of parsePath(path).segments?.slice(skip) ?? []) {
     if (kind === "unknown" || kind === undefined) break;
@@ -161,8 +168,7 @@ function follow(path: string, skip: number, start: Kind, item: Kind): Kind | und
   return kind;
 }
 
-const observedKind = (path: string) =>
-  follow(path, 1, OBSERVED_KINDS[leadingNames(path)[0] as string] ?? "unknown", "text");
+const observedKind = (path: string) => follow(path, 1, OBSERVED_KINDS[fieldOf(path)] ?? "unknown", "text");
 
 function kindOf(spec: ValueSpec | undefined): Kind {
   if (!spec) return "unknown";

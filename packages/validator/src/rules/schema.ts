@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { writePath } from "../capabilities.js";
+import { isWrite, writePath } from "../capabilities.js";
 import type { Finding } from "../diagnostic.js";
 import { type Draft, itemsOf, type Node, placeIn } from "../model/draft.js";
 import { isRetryCall } from "../model/read-step.js";
@@ -47,9 +47,9 @@ export const schema: Rule = {
           help: "rename the variable",
         };
       }
-      yield* checkPaths(declared.uses, [...node.path, "uses"]);
+      if (declared.uses) yield* checkPaths(declared.uses, [...node.path, "uses"]);
     }
-    yield* checkPaths(draft.declared.capabilities, ["capabilities"]);
+    if (draft.declared.capabilities?.some(isWrite)) yield* checkPaths(draft.declared.capabilities, ["capabilities"]);
     for (const [file, index] of itemsOf(draft.declared.files)) {
       if (isAbsolute(file))
         yield {
@@ -134,7 +134,7 @@ function* checkDecision(node: Node, { isDamaged }: Draft): Iterable<Finding> {
   }
 }
 
-function* checkPaths(capabilities: string[] | undefined, path: Node["path"]): Iterable<Finding> {
+function* checkPaths(capabilities: string[], path: Node["path"]): Iterable<Finding> {
   for (const [capability, index] of itemsOf(capabilities)) {
     if (!/^[~$]/.test(writePath(capability) ?? "")) continue;
     const message = "no shell reads the path of a capability, so `~` and `$` are not expanded there";

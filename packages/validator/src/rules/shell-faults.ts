@@ -21,7 +21,7 @@ export function* shellFaults(
 ): Iterable<Finding> {
   for (const node of nodes) {
     const analysis = node.step.command?.analysis;
-    if (!analysis) continue;
+    if (!analysis || analysis[kind].length === 0) continue;
     // A parser's first error is the fault, and the rest follow from it.
     const faults =
       analysis.syntaxErrors.length === 0 ? analysis[kind] : kind === "syntaxErrors" ? analysis[kind].slice(0, 1) : [];

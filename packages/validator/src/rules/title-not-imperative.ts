@@ -26,9 +26,11 @@ export const titleNotImperative: Rule = {
     for (const node of nodes) {
       // A decision is often best put as a question.
       if (node.step.kind === "decision") continue;
-      const [first = "", second = "", third] = node.step.title.toLowerCase().split(" ", 3);
+      const title = node.step.title.toLowerCase();
+      const space = title.indexOf(" ");
+      const first = space < 0 ? title : title.slice(0, space);
       const verb = plainVerb(first);
-      const isLabel = third === undefined && SUBJECTS.has(first) && TROUBLES.has(second);
+      const isLabel = SUBJECTS.has(first) && TROUBLES.has(title.slice(first.length + 1));
       if (!verb && !OPENERS.has(first) && !isLabel) continue;
       yield {
         at: placeIn(node, "title"),

@@ -25,8 +25,9 @@ export const unboundValue: Rule = {
     const bindings = new Bindings(draft);
     const checked = new Set<string>();
     for (const use of draft.uses) {
+      if (use.stepId === undefined) continue;
       const key = `${use.node?.step.index ?? use.key} ${use.ref}`;
-      if (use.stepId === undefined || checked.has(key)) continue;
+      if (checked.has(key)) continue;
       checked.add(key);
       const source = draft.byId.get(use.stepId);
       const finding =

@@ -32,12 +32,19 @@ export function missingCapabilities(
   held: readonly string[],
 ): Map<string, PlacedNeed & { step: string }> {
   const missing = new Map<string, PlacedNeed & { step: string }>();
-  const [set, programs] = [new CapabilitySet(held), new Set(held.map(programOf))];
+  const set = new CapabilitySet(held);
+  const covered = new Set(held);
+  let programs: Set<string | undefined> | undefined;
   for (const { step, needs } of nodes) {
     if (step.command?.analysis.syntaxErrors.length) continue;
     for (const need of needs) {
       const wanted = declarable(need.capability);
-      if (set.covering(wanted).length > 0) continue;
+      if (covered.has(wanted)) continue;
+      if (set.covering(wanted).length > 0) {
+        covered.add(wanted);
+        continue;
+      }
+      programs ??= new Set(held.map(programOf));
       // An author who names a program's subcommands one by one is offered the next; others, the program.
       const program = programOf(wanted);
       const capability = program === undefined || programs.has(program) ? wanted : `exec:${program}`;

@@ -1,6 +1,5 @@
 import type { Finding } from "../diagnostic.js";
 import type { Draft } from "../model/draft.js";
-import { forEachTemplate } from "../model/uses.js";
 import { solePlaceholder } from "../values/placeholders.js";
 import { closest, didYouMean, quote } from "../wording.js";
 import type { Rule } from "./rule.js";
@@ -31,10 +30,18 @@ export const undeclaredInput: Rule = {
   },
 };
 
+function openingsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("{{"); at >= 0; at = text.indexOf("{{", at + 1)) count++;
+  return count;
+}
+
 /** Text that would be left alone, as a Go template is, but that was surely meant as a placeholder. */
-export function malformedPlaceholders({ declared, nodes, values }: Draft): { finding: Finding; meant?: string }[] {
+export function malformedPlaceholders({ templates, values }: Draft): { finding: Finding; meant?: string }[] {
   const found: { finding: Finding; meant?: string }[] = [];
-  forEachTemplate(declared, nodes, (text, path) => {
+  for (const { text, path, placeholders } of templates) {
+    if (placeholders.length === openingsIn(text) && placeholders.every(({ start, end }) => end - start <= 200))
+      continue;
     for (const match of text.matchAll(BRACES)) {
       if (solePlaceholder(match[0])) continue;
       const inner = ((match[1] ?? match[2]) as string).trim();
@@ -53,6 +60,6 @@ export function malformedPlaceholders({ declared, nodes, values }: Draft): { fin
         },
       });
     }
-  });
+  }
   return found;
 }

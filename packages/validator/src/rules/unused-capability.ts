@@ -16,7 +16,7 @@ export const unusedCapability: Rule = {
       yield { at: { path: ["capabilities", index] }, message, help: "remove it, or run `rbk validate --fix`" };
     }
     for (const node of draft.nodes) {
-      if (node.step.risk !== "read" || node.needsAreUnsure) continue;
+      if (!node.declared.uses || node.step.risk !== "read" || node.needsAreUnsure) continue;
       for (const [capability, index] of itemsOf(node.declared.uses)) {
         if (!isWrite(capability)) continue;
         const message = `"${node.step.id}" only reads, so it is never granted "${capability}"`;
@@ -28,19 +28,23 @@ export const unusedCapability: Rule = {
 
 export function unusedCapabilities({ declared, nodes, isDamaged }: Draft): [string, number][] {
   if (nodes.some(({ needsAreUnsure }) => needsAreUnsure) || (nodes.length === 0 && isDamaged("steps"))) return [];
-  const needs = [...new Set(nodes.flatMap(({ step }) => step.scope))].map(declarable);
+  const scopes = new Set<string>();
+  for (const { step } of nodes) for (const capability of step.scope) scopes.add(capability);
+  const needs = [...scopes].map(declarable);
   // A check that writes has an error of its own, and the cure keeps the capability.
-  const writesInCheck = nodes.some(({ step }) =>
-    step.command?.analysis.needs.some(({ capability }) => isWrite(capability)),
-  );
-  const keepsWrites = writesInCheck && !needs.some(isWrite);
-  const set = new CapabilitySet(itemsOf(declared.capabilities).map(([capability]) => capability));
+  const items = itemsOf(declared.capabilities);
+  const held = items.map((item) => item[0]);
+  const keepsWrites =
+    held.some(isWrite) &&
+    !needs.some(isWrite) &&
+    nodes.some(({ step }) => step.command?.analysis.needs.some(({ capability }) => isWrite(capability)));
+  const set = new CapabilitySet(held);
   // `host` is too wide to be kept for the sake of a variable.
-  const used = new Set(
-    needs.flatMap((need) => set.covering(need).filter((held) => held !== "host" || need === "host")),
-  );
+  const used = new Set<string>();
+  for (const need of needs)
+    for (const capability of set.covering(need)) if (capability !== "host" || need === "host") used.add(capability);
   const seen = new Set<string>();
-  return itemsOf(declared.capabilities).filter(([capability]) => {
+  return items.filter(([capability]) => {
     const isRepeat = seen.has(capability);
     seen.add(capability);
     return isRepeat || !(used.has(capability) || (keepsWrites && isWrite(capability)));

@@ -13,6 +13,9 @@ export type IsTyped = (path: DataPath) => boolean;
 const TYPED = /^(?:(true|True|TRUE)|(false|False|FALSE)|(-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?))$/;
 const NULLS = new Set(["", "~", "null", "Null", "NULL"]);
 
+/** Most text is ruled out by its first character. Every text starts with the empty one. */
+const mayBeTyped = (text: string) => "tTfFnN~-0123456789".includes(text.charAt(0));
+
 /** YAML or JSON as plain data, with the means to find any part of it in the file. */
 export class Document {
   readonly #offsets = new Map<ScalarNode, ScalarOffsets>();
@@ -55,6 +58,7 @@ export class Document {
         return this.#value(node.target, path);
       case "scalar": {
         if (!node.plain) return node.text;
+        if (!mayBeTyped(node.text)) return node.text;
         if (node.text.length < 5 && NULLS.has(node.text)) return null;
         const typed = TYPED.exec(node.text);
         if (!typed || !this.isTyped(path)) return node.text;
@@ -64,7 +68,9 @@ export class Document {
         return node.items.map((item, index) => this.#child(item, path, index));
       case "map": {
         const object: Record<string, unknown> = {};
-        for (const [name, { value }] of node.entries) object[name] = this.#child(value, path, name);
+        node.entries.forEach(({ value }, name) => {
+          object[name] = this.#child(value, path, name);
+        });
         return object;
       }
     }

@@ -12,19 +12,19 @@ export interface Placeholder extends Span {
 const PLACEHOLDER = /\{\{[ \t]*((?:inputs|steps\.([\w-]+))\.([\w-]+))[ \t]*\}\}/g;
 
 export function findPlaceholders(text: string): Placeholder[] {
-  if (!text.includes("{{")) return [];
-  return Array.from(text.matchAll(PLACEHOLDER), (match) => ({
-    start: match.index,
-    end: match.index + match[0].length,
-    ref: match[1] as string,
-    step: match[2],
-    name: match[3] as string,
-  }));
+  const found: Placeholder[] = [];
+  if (!text.includes("{{")) return found;
+  // `matchAll` would copy the expression at each call.
+  for (let match = PLACEHOLDER.exec(text); match; match = PLACEHOLDER.exec(text)) {
+    const end = PLACEHOLDER.lastIndex;
+    found.push({ start: match.index, end, ref: match[1] as string, step: match[2], name: match[3] as string });
+  }
+  return found;
 }
 
 /** The placeholder that makes up the whole text, if one does. Such a value keeps its type. */
 export function solePlaceholder(text: string): Placeholder | undefined {
-  const [first] = findPlaceholders(text);
+  const first = findPlaceholders(text)[0];
   return first?.start === 0 && first.end === text.length ? first : undefined;
 }
 
