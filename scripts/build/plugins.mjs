@@ -1,14 +1,18 @@
 // Changes to bundled code, for speed alone. docs/performance.md says what each gains.
 import { readFileSync } from "node:fs";
 
-function replaceIn(filter, pattern, replacement) {
+function replaceIn(filter, ...changes) {
   return {
     name: `rewrite ${filter.source}`,
     setup(build) {
       build.onLoad({ filter }, ({ path }) => {
-        const text = readFileSync(path, "utf8");
-        if (!pattern.test(text)) throw new Error(`${path} has changed: see whether it still needs this rewrite`);
-        return { contents: text.replace(pattern, replacement), loader: "default" };
+        let contents = readFileSync(path, "utf8");
+        for (const [pattern, replacement] of changes) {
+          if (contents.search(pattern) < 0)
+            throw new Error(`${path} has changed: see whether it still needs ${pattern}`);
+          contents = contents.replace(pattern, replacement);
+        }
+        return { contents, loader: "default" };
       });
     },
   };
@@ -16,25 +20,42 @@ function replaceIn(filter, pattern, replacement) {
 
 export const plugins = [
   // A module that is required is evaluated at that call, so a YAML runbook does not wait for the readers of Markdown.
-  replaceIn(
-    /markdown[\\/]on-demand\.ts$/,
+  replaceIn(/markdown[\\/]on-demand\.ts$/, [
     /import \* as translator from (".*");\s+export const loadTranslator = \(\) => translator;/,
     "export const loadTranslator = () => require($1);",
-  ),
-  // An object that starts with a spread gets a new hidden class each time, which slows every function of the parser.
+  ]),
   replaceIn(
     /js-yaml\.mjs$/,
-    /const state = \{\s*\.\.\.DEFAULT_PARSER_OPTIONS,\s*\.\.\.options,/,
-    `const state = {
-      filename: options?.filename ?? DEFAULT_PARSER_OPTIONS.filename,
-      maxDepth: options?.maxDepth ?? DEFAULT_PARSER_OPTIONS.maxDepth,`,
+    // An object that starts with a spread gets a new hidden class each time, which slows every function of the parser.
+    [
+      /const state = \{\s*\.\.\.DEFAULT_PARSER_OPTIONS,\s*\.\.\.options,/,
+      `const state = {
+        filename: options?.filename ?? DEFAULT_PARSER_OPTIONS.filename,
+        maxDepth: options?.maxDepth ?? DEFAULT_PARSER_OPTIONS.maxDepth,
+        isPlainAscii: !/[^\\t\\n\\r -~]/.test(input),`,
+    ],
+    // One look at the file, in place of one at each scalar.
+    [/^function checkPrintable\(state, start, end\) \{/m, "$& if (state.isPlainAscii) return;"],
+    // Passes in a tight loop over the characters that cannot end a plain scalar.
+    [
+      /(if \(!isWhiteSpace\(ch\)\) end = state\.position \+ 1;)\s*ch = state\.input\.charCodeAt\(\+\+state\.position\);/,
+      `$1 const { input } = state;
+      let at = state.position;
+      while ((ch = input.charCodeAt(++at)) === 32 || (ch > 35 && ch !== 58 && !(inFlow && isFlowIndicator(ch))))
+        if (ch !== 32) end = at + 1;
+      state.position = at;`,
+    ],
+    // Lets the tags, schemas and expressions that rbk does not use be left out.
+    [
+      /^(var \w+ = )((?:define\w+Tag|new Schema|\w+\.withTags)\([^]*?^[\]}]\)|(?:new RegExp|String\.raw|`).*);$/gm,
+      "$1/* @__PURE__ */ (() => $2)();",
+    ],
   ),
   // Only subcommands in files of their own need it, and it loads all of Node's networking.
-  replaceIn(
-    /commander[\\/]lib[\\/]command\.js$/,
+  replaceIn(/commander[\\/]lib[\\/]command\.js$/, [
     /const childProcess = require\('node:child_process'\);/,
     "const childProcess = { spawn: (...args) => require('node:child_process').spawn(...args) };",
-  ),
+  ]),
 ];
 
 /** `node:child_process` loads all of Node's streams and networking, so it waits until it is called. */
