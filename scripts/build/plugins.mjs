@@ -47,7 +47,7 @@ export const plugins = [
     ],
     // Lets the tags, schemas and expressions that rbk does not use be left out.
     [
-      /^(var \w+ = )((?:define\w+Tag|new Schema|\w+\.withTags)\([^]*?^[\]}]\)|(?:new RegExp|String\.raw|`).*);$/gm,
+      /^(var \w+ = )((?:define\w+Tag|new Schema|\w+\.withTags)\([\s\S]*?^[\]}]\)|(?:new RegExp|String\.raw|`).*);$/gm,
       "$1/* @__PURE__ */ (() => $2)();",
     ],
   ),
