@@ -8,7 +8,7 @@ PATH=$PATH:/usr/sbin:$tools/bin
 
 # Each is a package and, after the colon, a program or a file that shows it is installed.
 debian=(
-  bubblewrap:bwrap git:git tmux:tmux python3:python3 perl:perl procps:pgrep iproute2:ss lsof:lsof jq:jq curl:curl
+  bubblewrap:bwrap git:git tmux:tmux zsh:zsh fish:fish python3:python3 perl:perl procps:pgrep iproute2:ss lsof:lsof jq:jq curl:curl
   systemd:/lib/systemd/systemd gzip:gzip util-linux:unshare mount:mount mawk:awk
   'libedit2:/usr/lib/*/libedit.so.2' 'libgnutls30:/usr/lib/*/libgnutls.so.30' 'libseccomp2:/usr/lib/*/libseccomp.so.2'
   openssl:openssl bind9-dnsutils:dig dnsmasq-base:dnsmasq nginx-light:nginx redis-server:redis-server etcd-server:etcd

@@ -5,8 +5,11 @@ import { CLI } from "./cli.js";
 
 /** Starts `rbk`, or another program for Node, at a terminal. */
 export function rbkAtTerminal(place: { folder: string; env: NodeJS.ProcessEnv }, args: string[], program = [CLI]) {
-  const options = { cols: 100, rows: 40, cwd: place.folder, env: place.env };
-  const terminal = spawn(process.execPath, [...program, ...args], options);
+  return atTerminal(place, process.execPath, [...program, ...args]);
+}
+
+export function atTerminal(place: { folder: string; env: NodeJS.ProcessEnv }, file: string, args: string[]) {
+  const terminal = spawn(file, args, { cols: 100, rows: 40, cwd: place.folder, env: place.env });
   onTestFinished(() => terminal.kill());
   let raw = "";
   let seen = 0;

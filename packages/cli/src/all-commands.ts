@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { addBrowseCommands } from "./browse-commands.js";
+import { addCompletionCommand } from "./completion-command.js";
 import { addDiffCommand } from "./diff-command.js";
 import { addExportCommand } from "./export-command.js";
 import { addGraphCommands } from "./graph-commands.js";
@@ -29,22 +30,23 @@ export function createProgram(): Command {
     // Or a `-V` anywhere, as in a reason or a pasted error, would print the version and exit 0.
     .enablePositionalOptions()
     .exitOverride();
+  addBrowseCommands(program);
+  addGraphCommands(program);
+  addImportCommand(program);
+  addRecordCommand(program);
   addValidateCommand(program);
   addTestCommands(program);
-  addBrowseCommands(program);
-  addImportCommand(program);
-  addGraphCommands(program);
+  addDiffCommand(program);
   addRunCommands(program);
   addStoredRunCommands(program);
-  addServeCommand(program);
-  addReportCommands(program);
-  addMcpCommand(program);
-  addHookCommands(program);
-  addExportCommand(program);
   addLearnCommand(program);
-  addRecordCommand(program);
   addVersionsCommand(program);
-  addDiffCommand(program);
+  addReportCommands(program);
+  addExportCommand(program);
+  addServeCommand(program);
+  addHookCommands(program);
+  addMcpCommand(program);
   addPruneCommand(program);
+  addCompletionCommand(program);
   return program.hook("preAction", (_, command) => (command.name() === "run" ? optimizeLater() : undefined));
 }

@@ -12,6 +12,7 @@ const GROUPS: [name: string, commands: string, purpose: string][] = [
   ["Share", "report unalias site export", "a run, the library or a skill"],
   ["Connect", "serve setup mcp hook", "a browser, or an agent's harness"],
   ["Tidy", "prune clear", "remove old runs, or output in a page"],
+  ["Shell", "completion", "complete all of this with Tab"],
 ];
 
 /** The program's own help, which fits on one screen. */
