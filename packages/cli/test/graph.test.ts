@@ -109,6 +109,24 @@ test("decisions and calls have outcomes, and a run that waits inside a call says
   expect(taken(stdout)).toEqual(["first outer", "pick first"]);
 });
 
+test("a decision says that it took its else, and a call that its rollback failed", () => {
+  const when = { path: "$.inputs.n", eq: 2 };
+  const steps = [
+    step("decision", "pick", { cases: [{ label: "two", when, next: "done" }], else: "outer" }),
+    step("call", "outer", { runbook: "./inner.yaml", on_fail: "abort" }),
+    check("verify", "false", { on_fail: "rollback" }),
+  ];
+  const inner = [action("change", "true", { rollback_ref: "undo" }), step("rollback", "undo", { run: "false" })];
+  const place = workplace({
+    "runbook.yaml": book(steps, { inputs: { n: { type: "integer", default: 1 } } }),
+    "inner.yaml": book(inner, { id: "inner" }),
+  });
+  const { stderr, summary } = place.run();
+  for (const text of [stderr, place.rbk(["log", summary.run]).stdout])
+    expect(text.match(/passed.*took "else"/g)).toHaveLength(1);
+  expect(statuses(place.rbk(["graph", "--run", summary.run]).stdout)).toContain("outer rollback failed");
+});
+
 test("a run is drawn on the runbook that it pinned, and on no other", () => {
   const place = workplace({ "runbook.yaml": book([manual("first")]), "other.yaml": book([manual("other")]) });
   const { run } = place.run().summary;

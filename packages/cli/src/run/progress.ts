@@ -20,6 +20,7 @@ export class Progress {
   #openLine: string | undefined;
   #wasInteractive = false;
   #lastStep: string | undefined;
+  #lastKind: string | undefined;
   /** Output that came while a question was on the screen, which it must not scroll or interrupt. */
   #held: number | undefined;
 
@@ -56,6 +57,7 @@ export class Progress {
     if (record.type === "step-started") {
       const isRepeat = this.#lastStep === record.step && (record.attempt > 1 || (record.sample ?? 0) > 1);
       this.#lastStep = record.step;
+      this.#lastKind = record.kind;
       const heading = `${style.bold(record.step)}  ${oneLine(record.title)}${style.dim(startDetails(record))}\n`;
       return record.command === undefined || isRepeat
         ? heading
@@ -63,7 +65,7 @@ export class Progress {
     }
     if (record.type === "step-finished") {
       const whose = record.step === this.#lastStep ? "" : `${record.step} `;
-      return `  ${whose}${paint(record.outcome, style)}${oneLine(`.${finishDetails(record)}`).slice(1)}\n`;
+      return `  ${whose}${paint(record.outcome, style)}${oneLine(`.${finishDetails(record, whose ? undefined : this.#lastKind)}`).slice(1)}\n`;
     }
     const sentence = narrate(record);
     return sentence && `  ${style.dim(oneLine(sentence))}\n`;

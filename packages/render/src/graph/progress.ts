@@ -52,6 +52,18 @@ function innermost(trace: RunbookTrace): string | undefined {
   return callee?.at && (innermost(callee) ?? callee.at.step);
 }
 
+/** The name of a rollback that failed in a called runbook, or further down. Its card is not in the caller's picture. */
+function failedRollbackIn(callee: RunbookTrace | undefined): string | undefined {
+  if (!callee) return undefined;
+  for (const { id, kind } of callee.runbook.steps) {
+    const outcome = callee.steps.get(id)?.outcome;
+    const hasFailed = kind === "rollback" && outcome !== undefined && OUTCOMES[outcome][0] === "failed";
+    const found = hasFailed ? id : failedRollbackIn(callee.calls.get(id));
+    if (found) return found;
+  }
+  return undefined;
+}
+
 export function progressOf(runbook: ValidRunbook, { trace }: RunOptions): Progress | undefined {
   if (!trace) return undefined;
   if (trace.runbook.text !== runbook.text)
@@ -74,6 +86,9 @@ export function progressOf(runbook: ValidRunbook, { trace }: RunOptions): Progre
       const isHere = at?.step === id;
       if (!visit && !isHere) return { state: "unreached", text: "not reached", attempts: 0 };
       const { attempts = 0, outcome = "stopped", reason, isDenied } = visit ?? {};
+      const rollback = isHere ? undefined : failedRollbackIn(trace.calls.get(id));
+      if (rollback)
+        return { state: "failed", text: "rollback failed", attempts, reason: `its rollback "${rollback}" failed` };
       const [state, word] = isHere ? stateAt(at) : OUTCOMES[outcome];
       const said = (state === "passed" && PASSES[kind]) || (state === "failed" && isDenied ? "denied" : word);
       const inside = isHere ? innermost(trace) : undefined;

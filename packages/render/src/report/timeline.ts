@@ -37,9 +37,11 @@ export function timelineOf(records: readonly JournalRecord[]): TimelineEntry[] {
   const outcomes = new Map(
     records.flatMap((each) => (each.type === "step-finished" ? [[each.execution, each.outcome]] : [])),
   );
+  const kinds = new Map<number, string>();
   const unplaced = new Set<number>();
   const entries = records.map((record): TimelineEntry => {
-    const entry: TimelineEntry = { record, at: record.at, ...wordsOf(record), tone: toneOfRecord(record) };
+    if (record.type === "step-started") kinds.set(record.execution, record.kind);
+    const entry: TimelineEntry = { record, at: record.at, ...wordsOf(record, kinds), tone: toneOfRecord(record) };
     if (record.type === "step-started") entry.outcome = outcomes.get(record.execution);
     if (record.type === "step-started" && record.command !== undefined) unplaced.add(record.execution);
     if (record.type === "call-allowed" && record.execution !== undefined) unplaced.add(record.execution);
@@ -63,7 +65,8 @@ export function valueLines(values: Record<string, Value>): string {
 const block = (label: string, text: string | undefined): TimelineBlock[] => (text ? [{ label, text }] : []);
 const values = (label: string, held: Record<string, Held> = {}) => block(label, valueLines(shownValues(held)));
 
-function wordsOf(record: JournalRecord): Pick<TimelineEntry, "text" | "blocks"> {
+/** `kinds` has the kind of each execution's step. */
+function wordsOf(record: JournalRecord, kinds: Map<number, string>): Pick<TimelineEntry, "text" | "blocks"> {
   switch (record.type) {
     case "run-started":
       return {
@@ -81,7 +84,7 @@ function wordsOf(record: JournalRecord): Pick<TimelineEntry, "text" | "blocks"> 
       };
     case "step-finished":
       return {
-        text: `${record.step} ${record.outcome.replace("_", " ")}${finishDetails(record)}`,
+        text: `${record.step} ${record.outcome.replace("_", " ")}${finishDetails(record, kinds.get(record.execution))}`,
         blocks: [
           ...block("expected", record.expected),
           ...values("captures", record.captures),

@@ -93,9 +93,10 @@ export function startDetails({
   return details.length > 0 ? ` (${details.join(", ")})` : "";
 }
 
-/** What follows the outcome. */
-export function finishDetails(record: Extract<JournalRecord, { type: "step-finished" }>): string {
+/** What follows the outcome. `kind` is that of the step. */
+export function finishDetails(record: Extract<JournalRecord, { type: "step-finished" }>, kind?: string): string {
   const took = record.duration_ms === undefined ? "" : ` (${formatDuration(record.duration_ms)})`;
-  const remark = record.reason ?? (record.case && `case "${record.case}"`);
+  const tookElse = kind === "decision" && record.outcome === "passed" && 'no case held, so it took "else"';
+  const remark = record.reason ?? (record.case ? `case "${record.case}"` : tookElse);
   return `${took}${remark ? `: ${remark}` : ""}${record.output_withheld ? " (its output is withheld, as it captures a secret)" : ""}`;
 }
