@@ -194,6 +194,14 @@ describe("what must not run by itself", () => {
   });
 });
 
+test("a section of prose after the last step is about the page, and not about that step", () => {
+  const { summary, parts } = read(
+    `# Page\n## Diagnosis\n${fence("df -h")}\nHalf is normal.\n## Known quirks\nIt flaps.\n`,
+  );
+  expect(summary).toBe("Known quirks:\n\nIt flaps.");
+  expect(parts.map(({ description }) => description)).toEqual(["Half is normal."]);
+});
+
 test("prose becomes fields, titles, descriptions and manual steps", () => {
   const outline = read(
     [

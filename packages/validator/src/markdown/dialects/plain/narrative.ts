@@ -217,9 +217,10 @@ export class Narrative {
   finish(at: Origin): void {
     this.#leave(0);
     const carried = this.#takeCarried();
-    const last = this.parts.at(-1);
-    if (last) last.description = paragraphs(last.description, carried);
-    else {
+    if (this.parts.length > 0) {
+      // No step follows it, and it is not about the one before, which is in another section.
+      if (carried) this.fields.summary = paragraphs(this.fields.summary, carried);
+    } else {
       const instruction = carried || paragraphs(...Object.values(this.fields)) || "The page gives no steps.";
       this.parts.push({ kind: "manual", at, title: "Read the page and act on it", instruction });
       this.notes.push({
