@@ -117,7 +117,11 @@ test("search, start, approve, watch, fail and roll back", async () => {
   await page.getByLabel("Allow these").check();
   await press(page, "Start run");
   await sees(page, 'The input "queue" does not fit');
+  const marked = page.locator(".field:has([aria-invalid]:focus) .fault");
+  expect(await marked.textContent()).toContain('The input "queue" does not fit');
+  await expectAccessible(page);
   await page.getByLabel("queue").fill("mail");
+  expect(await page.locator("[aria-invalid], .fault:not(:empty)").count()).toBe(0);
   await press(page, "Dry run");
   await sees(page, "echo mail > jobs");
   await expectAccessible(page);

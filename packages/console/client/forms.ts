@@ -6,6 +6,7 @@ interface Reply {
   go?: string;
   said?: string;
   html?: string;
+  atFields?: Record<string, string>;
   ok?: boolean;
   /** Why there is no reply, as text. */
   lost?: string;
@@ -28,11 +29,18 @@ async function post(form: HTMLFormElement, submitter: HTMLElement | null): Promi
   return { ...(await response.json()), ok: response.ok };
 }
 
+function mark(field: Element, fault: string | undefined): void {
+  const place = field.closest(".field")?.querySelector(".fault");
+  if (!place) return;
+  place.textContent = fault ?? "";
+  field.ariaInvalid = fault === undefined ? null : "true";
+}
+
 /** A form is busy until its reply has come, and if it has done its work, until the page shows that. */
 async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Promise<void> {
   const area = form.querySelector(".reply") as HTMLElement;
   form.ariaBusy = "true";
-  const { go, said, html, ok, lost } = await post(form, submitter).catch((): Reply => ({ lost: NO_ANSWER }));
+  const { go, said, html, atFields, ok, lost } = await post(form, submitter).catch((): Reply => ({ lost: NO_ANSWER }));
   if (go || said) form.reset();
   if (go) {
     addEventListener("pagehide", () => form.removeAttribute("aria-busy"), { once: true });
@@ -40,9 +48,14 @@ async function submit(form: HTMLFormElement, submitter: HTMLElement | null): Pro
   }
   if (lost) area.textContent = lost;
   else area.innerHTML = html ?? "";
+  for (const field of form.querySelectorAll("[name]")) mark(field, atFields?.[field.getAttribute("name") as string]);
+  const faulty = form.querySelector<HTMLElement>("[aria-invalid]");
   if (said) {
     showNotice(said);
     await refresh();
+  } else if (faulty) {
+    faulty.focus({ preventScroll: true });
+    faulty.scrollIntoView({ block: "center" });
   } else area.scrollIntoView({ block: ok ? "start" : "nearest" });
   form.ariaBusy = null;
   if (ok) return;
@@ -60,6 +73,7 @@ export function postForms(): void {
   });
   // A dry run shows what the values of that moment would do.
   document.addEventListener("input", ({ target }) => {
+    mark(target as Element, undefined);
     if ((target as Element).closest("#inputs")) document.getElementById("plan")?.remove();
   });
   // The second half of a double click could land on the next question's button.

@@ -19,7 +19,7 @@ export function morph(node: Node, target: Node): void {
   if (node.hasAttribute("data-keep") && target.hasAttribute("data-keep")) return;
   for (const name of new Set([...node.getAttributeNames(), ...target.getAttributeNames()])) {
     const value = target.getAttribute(name);
-    if (name === "open" || value === node.getAttribute(name)) continue;
+    if (name === "open" || name === "aria-invalid" || value === node.getAttribute(name)) continue;
     if (value === null) node.removeAttribute(name);
     else node.setAttribute(name, value);
   }

@@ -3,10 +3,10 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { type Content, html } from "rbk/render";
 import { MissingInputsError, MissingOnMachineError, NotAllowedError, RefusedError } from "rbk/supervisor";
-import { series, UsageError, validateFile } from "rbk/validator";
+import { UsageError, validateFile } from "rbk/validator";
 import { explain, isExpected } from "./faults.js";
 import { runLink } from "./links.js";
-import { readFields, withoutSecrets } from "./pages/fields.js";
+import { placeFaults, readFields, withoutSecrets } from "./pages/fields.js";
 import { faultNotice } from "./pages/frame.js";
 import { planReply } from "./pages/plan.js";
 import { fieldsOfQuestion } from "./pages/question.js";
@@ -22,6 +22,8 @@ interface Reply {
   said?: string;
   /** Shown in the form, which keeps what was typed. */
   shown?: Content;
+  /** What is wrong with a field, by its name. */
+  atFields?: Record<string, string>;
   isRefused?: boolean;
 }
 
@@ -46,8 +48,7 @@ async function start({ shelf, supervisor, runner, hasVariable }: Services, name:
     return { go: runLink(await runner.start(runbook, { ...options, allow })) };
   } catch (error) {
     if (error instanceof MissingInputsError) {
-      const names = error.inputs.map((input) => `"${input.name}"`);
-      throw new UsageError(`give a value for ${series(names, "and")}`);
+      throw new UsageError(error.inputs.map((input) => `give a value for "${input.name}"`).join("\n"));
     }
     if (!(error instanceof NotAllowedError || error instanceof MissingOnMachineError)) throw error;
     return { shown: consentReply(error, form), isRefused: true };
@@ -103,7 +104,9 @@ export function actionRoutes(services: Services): Hono {
         return send(c, await act(form, c));
       } catch (error) {
         if (!isExpected(error)) onFault(error);
-        return send(c, refusal(withoutSecrets(explain(error), form)), isExpected(error) ? 400 : 500);
+        const { atFields, rest } = placeFaults(withoutSecrets(explain(error), form), form);
+        const atFoot = rest.join("\n") || "nothing was done; put right what is marked above";
+        return send(c, { ...refusal(atFoot), atFields }, isExpected(error) ? 400 : 500);
       }
     });
   const onRun = (action: string, act: (run: string, form: Form) => Promise<Reply>) =>

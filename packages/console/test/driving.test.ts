@@ -67,6 +67,7 @@ test("a secret never comes back, and is asked for again after a restart; the tok
     await server.start({ ...form, "input.size": " 3 " }),
   ];
   expect(replies.map(({ status }) => status)).toEqual([400, 400, 200, 200]);
+  expect(replies[0].atFields).toEqual({ "input.size": expect.stringContaining("does not fit") });
   const { run } = replies[3];
   const waiting = await until(run, asks("approval"));
   await server.post(`/runs/${run}/note`, { note: `it was ${SECRET}` });

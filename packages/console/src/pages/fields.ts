@@ -1,5 +1,6 @@
 // A typed value as a form's field, and back. Whether it fits is for the supervisor to say.
 import { type Content, type Html, html, inlineProse } from "rbk/render";
+import { sentence } from "../faults.js";
 
 export interface Field {
   name: string;
@@ -24,7 +25,7 @@ const isList = ({ type }: Field) => type.startsWith("list of ");
 function control(field: Field, id: string): Html {
   const { type, secret, fallback, mayBeEmpty } = field;
   const isRequired = fallback === undefined && !mayBeEmpty;
-  const common = html`id="${id}" name="${keyOf(field)}" aria-describedby="${id}-hint" ${isRequired && html`required`}`;
+  const common = html`id="${id}" name="${keyOf(field)}" aria-describedby="${id}-fault ${id}-hint" ${isRequired && html`required`}`;
   const typed = html`${common} placeholder="${fallback}" spellcheck="false" autocapitalize="off"`;
   const options = field.options ?? (type === "boolean" ? ["true", "false"] : undefined);
   if (secret) return html`<input type="password" ${typed} autocomplete="off">`;
@@ -46,6 +47,7 @@ export function fieldFor(field: Field, form: string): Html {
   ].filter(Boolean);
   return html`<div class="field" id="${id}-field">
     <div><label for="${id}">${field.name}</label> <span class="muted">${field.type}</span></div>${control(field, id)}
+    <p class="fault" id="${id}-fault" data-keep></p>
     <p class="hint" id="${id}-hint">${inlineProse(field.description)} ${notes.length > 0 && html`<span>${notes.join(" · ")}</span>`}</p></div>`;
 }
 
@@ -69,6 +71,21 @@ export function readFields(fields: Field[], form: URLSearchParams): Record<strin
     return [[field.name, isList(field) ? lines.map(tidy) : tidy(text)]];
   });
   return Object.fromEntries(given);
+}
+
+/** The lines of a fault that are about one of the form's fields, by that field's name in the form, and the other lines. */
+export function placeFaults(
+  message: string,
+  form: URLSearchParams,
+): { atFields: Record<string, string>; rest: string[] } {
+  const atFields: Record<string, string> = {};
+  const rest = message.split("\n").filter((line) => {
+    const name = /^(?:the input|the value for|give a value for) "([^"]+)"/.exec(line)?.[1];
+    const key = name && [`input.${name}`, SECRET + name].find((one) => form.has(one));
+    if (key) atFields[key] = sentence(line);
+    return !key;
+  });
+  return { atFields, rest };
 }
 
 /** A secret may have been pasted into the wrong field too, whose fault would quote it, or the start of it. */
