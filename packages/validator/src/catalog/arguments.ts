@@ -1,6 +1,7 @@
 // Sorts the words of a command into subcommands, options, operands and a wrapped command, as the program would.
 import { list } from "../shell/collections.js";
-import type { Arg, Hole, Holes } from "../shell/text.js";
+import type { Holes } from "../shell/holes.js";
+import type { Arg, Hole } from "../shell/text.js";
 import type { Entry, Option } from "./entry.js";
 import { matches } from "./patterns.js";
 
@@ -118,6 +119,7 @@ class Reader {
       return true;
     }
     const dashed = text.length > 1 && text[0] === "-";
+    if (!dashed && !entry.hasBareOptions && syntax !== "tar") return false;
     const equals = text.indexOf("=");
     const name = entry.spelling(equals > 0 ? text.slice(0, equals) : text);
     const option = entry.options.get(name);

@@ -2,7 +2,7 @@ import { DATA, INDEX, PATTERNS } from "../generated/catalog-data.js";
 import type { CatalogCommand, CatalogEntry, Programs } from "../generated/catalog-types.js";
 import { ownCopy } from "../shell/memo.js";
 import { commandOf, Entry, inherit, resolveLike, subcommandsOf } from "./entry.js";
-import { globMatches, isPattern, listOf } from "./patterns.js";
+import { firstMatch, type Glob, globMatches, globOf, isPattern, listOf } from "./patterns.js";
 
 export type { Programs };
 
@@ -12,6 +12,8 @@ const MAX_LIKES = 8;
 /** Of those whose descriptions, or lack of any, are kept at hand. */
 const MOST_NAMES = 2000;
 const LONGEST_NAME = 200;
+
+let builtinPatterns: Glob[] | undefined;
 
 function entryNamed(name: string): CatalogEntry | undefined {
   const line = /\s/.test(name) ? -1 : INDEX.indexOf(`\n${name} `);
@@ -24,7 +26,8 @@ function findBuiltin(name: string): CatalogEntry | undefined {
   if (name.includes("/")) return undefined;
   const exact = /[*?]/.test(name) ? undefined : entryNamed(name);
   if (exact !== undefined) return exact;
-  const pattern = PATTERNS.find((each) => globMatches(each, name));
+  builtinPatterns ??= PATTERNS.map(globOf);
+  const pattern = firstMatch(builtinPatterns, name);
   return pattern === undefined ? undefined : entryNamed(pattern);
 }
 

@@ -1,7 +1,7 @@
-import type { Holes } from "../shell/text.js";
+import type { Holes } from "../shell/holes.js";
 import type { GivenOption, Reading } from "./arguments.js";
-import type { Rule, Wanted } from "./entry.js";
 import { type Certainty, matches } from "./patterns.js";
+import type { Rule, Wanted } from "./rule.js";
 
 const FEW_OPTIONS = 8;
 

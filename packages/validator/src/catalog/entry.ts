@@ -1,20 +1,7 @@
 import { type Effect, worst } from "../effect.js";
-import type { CatalogCommand, CatalogEntry, CatalogRule, CatalogRules } from "../generated/catalog-types.js";
-import { globMatches, isPattern, listOf, Patterns } from "./patterns.js";
-
-/** Every key is present, so that all rules have one shape for the engine that runs this code. */
-export type Rule = Omit<CatalogRule, "when" | "with" | "without"> & {
-  when: { patterns: string; rules: Rule[] }[];
-  with: Wanted[] | undefined;
-  without: Wanted[] | undefined;
-};
-export type Role = NonNullable<Rule["is"]>;
-
-/** An option that a condition asks about, and the pattern of its value if it has one. */
-export interface Wanted {
-  written: string;
-  pattern: string | undefined;
-}
+import type { CatalogCommand, CatalogEntry } from "../generated/catalog-types.js";
+import { firstMatch, type Glob, globOf, isPattern, listOf, Patterns } from "./patterns.js";
+import { EFFECTS, isCommand, isEffect, NO_RULES, needsCertainty, type Rule, reach, rulesOf } from "./rule.js";
 
 /** How to name what a command acts on. The lists are of keys in `options`. */
 export interface Target {
@@ -33,56 +20,17 @@ export interface Option {
   rules: Rule[];
   /** The words after it are a command. */
   takesCommand: boolean;
+  /** Some rule of it counts only if the option surely takes effect. */
+  needsCertainty: boolean;
 }
 
 /** Finds what `like` names, with its own `like` already resolved. */
 export type Resolver = (path: string) => CatalogCommand | undefined;
 
-const EFFECTS = ["read", "write", "unknown", "destructive"] as const;
 const LISTS = [...EFFECTS, "groups", "flags", "values", "variables"] as const;
 
-const isEffect = (word: string): word is Effect => (EFFECTS as readonly string[]).includes(word);
 export const commandOf = (entry: CatalogEntry): CatalogCommand =>
   typeof entry === "string" ? { effect: entry } : entry;
-
-function wantedIn(list: string | undefined): Wanted[] | undefined {
-  if (!list) return undefined;
-  return listOf(list).map((word) => {
-    const [written = "", pattern] = word.split(/=(.*)/s);
-    return { written, pattern };
-  });
-}
-
-function compileRule(rule: CatalogRule): Rule {
-  const { value, at, from, join, literal, effect, sets, dryRun, is, after, net, writes, remote, prints } = rule;
-  const when = Object.entries(rule.when ?? {}).map(([patterns, rules]) => ({ patterns, rules: rulesOf(rules) }));
-  return {
-    value,
-    at,
-    from,
-    join,
-    with: wantedIn(rule.with),
-    without: wantedIn(rule.without),
-    literal,
-    effect,
-    sets,
-    dryRun,
-    is,
-    after,
-    when,
-    net,
-    writes,
-    remote,
-    prints,
-  };
-}
-
-function rulesOf(rules: CatalogRules | undefined): Rule[] {
-  if (rules === undefined) return [];
-  if (typeof rules !== "string") return [rules].flat().map(compileRule);
-  if (rules === "dry-run") return [compileRule({ dryRun: true })];
-  return [compileRule(isEffect(rules) ? { effect: rules } : { is: rules })];
-}
 
 /** What is read for each command, again in one shape. */
 function settingsOf(own: CatalogCommand, parent: CatalogCommand = {}) {
@@ -143,15 +91,6 @@ export function resolveLike(command: CatalogCommand, resolve: Resolver): Catalog
   return merged;
 }
 
-/** The worst that a rule can make of a command when it is not spelled out. */
-function reach(rule: Rule): Effect {
-  if (rule.literal) return "read";
-  const role = rule.is === undefined || rule.is === "text" ? "read" : rule.is === "output" ? "write" : "unknown";
-  const inner = rule.when.flatMap(({ rules }) => rules.map(reach));
-  const own: Effect[] = [role, rule.effect ?? "read", rule.sets ?? "read", rule.writes ? "write" : "read"];
-  return [...own, ...inner].reduce(worst);
-}
-
 /** A program or a subcommand, with all that it inherits. Subcommands are compiled on first use. */
 export class Entry {
   readonly spec: ReturnType<typeof settingsOf>;
@@ -163,7 +102,10 @@ export class Entry {
   readonly groups: string[];
   /** The names and patterns of its subcommands, longest first. */
   readonly verbs: string[];
-  readonly #patterns: string[];
+  /** Some of its options have no `-`, as in `dd if=file`. */
+  readonly hasBareOptions: boolean;
+  readonly #patterns: Glob[];
+  readonly #groupPatterns: Glob[];
   readonly #subcommands = new Map<string, CatalogEntry | Entry>();
   readonly #resolve: Resolver;
   #reach: Effect | undefined;
@@ -176,6 +118,8 @@ export class Entry {
     this.spec = settingsOf(own, parent?.spec);
     this.#resolve = resolve;
     this.options = this.#compileOptions(own, parent?.options);
+    const written = `${own.flags ?? ""} ${own.values ?? ""} ${Object.keys(own.options ?? {}).join(" ")}`;
+    this.hasBareOptions = parent?.hasBareOptions || /(^|\s)([^-\s]|-(\s|$))/.test(written);
     this.variables = own.variables
       ? [...new Set([...(parent?.variables ?? []), ...listOf(own.variables)])]
       : (parent?.variables ?? []);
@@ -185,7 +129,8 @@ export class Entry {
     this.groups = listOf(own.groups).map((group) => this.fold(group));
     for (const [name, subcommand] of subcommandsOf(own)) this.#subcommands.set(this.fold(name), subcommand);
     this.verbs = [...this.#subcommands.keys()].sort((a, b) => b.length - a.length);
-    this.#patterns = this.verbs.filter(isPattern);
+    this.#patterns = this.verbs.filter(isPattern).map(globOf);
+    this.#groupPatterns = this.groups.filter(isPattern).map(globOf);
   }
 
   fold(text: string): string {
@@ -197,6 +142,10 @@ export class Entry {
     return this.spec.syntax === "go" && name.startsWith("--") ? name.slice(1) : name;
   }
 
+  #keys(list: string | undefined): string[] {
+    return this.spec.syntax === "go" ? listOf(list).map((name) => this.spelling(name)) : listOf(list);
+  }
+
   names(word: string): boolean {
     return this.#subcommands.has(this.fold(word));
   }
@@ -205,7 +154,7 @@ export class Entry {
     const folded = this.fold(word);
     const exact = this.#subcommands.get(folded);
     if (exact instanceof Entry) return exact;
-    const key = exact === undefined ? this.#patterns.find((p) => p === "*" || globMatches(p, folded)) : folded;
+    const key = exact === undefined ? firstMatch(this.#patterns, folded) : folded;
     if (key === undefined) return undefined;
     const found = this.#subcommands.get(key) as CatalogEntry | Entry;
     if (found instanceof Entry) return found;
@@ -216,7 +165,7 @@ export class Entry {
 
   isGroup(word: string): boolean {
     const folded = this.fold(word);
-    return this.groups.includes(folded) || this.groups.some((group) => isPattern(group) && globMatches(group, folded));
+    return this.groups.includes(folded) || firstMatch(this.#groupPatterns, folded) !== undefined;
   }
 
   /** A rule's list of patterns, in this entry's case. */
@@ -233,8 +182,14 @@ export class Entry {
   get target(): Target | undefined {
     if (this.#target || !this.spec.target) return this.#target;
     const { label = "", args, script, forward, show, namedBy } = this.spec.target;
-    const keys = (list: string | undefined) => listOf(list).map((name) => this.spelling(name));
-    this.#target = { label, args, script, forward: keys(forward), show: keys(show), namedBy: keys(namedBy) };
+    this.#target = {
+      label,
+      args,
+      script,
+      forward: this.#keys(forward),
+      show: this.#keys(show),
+      namedBy: this.#keys(namedBy),
+    };
     return this.#target;
   }
 
@@ -261,18 +216,23 @@ export class Entry {
     const { flags, values, options: described } = own;
     if (inherited && !flags && !values && !described) return inherited;
     const options = new Map(inherited);
-    const define = (written: string[], value: Option["value"], rules: Rule[]) => {
-      const takesCommand = rules.some((rule) => rule.is === "command");
-      const option = { names: written.map((name) => this.spelling(name)), value, rules, takesCommand };
-      for (const name of option.names) options.set(name, option);
+    const define = (names: string[], value: Option["value"], rules: Rule[]) => {
+      const option = {
+        names,
+        value,
+        rules,
+        takesCommand: rules.some(isCommand),
+        needsCertainty: rules.some(needsCertainty),
+      };
+      for (let at = 0; at < names.length; at++) options.set(names[at] as string, option);
     };
-    for (const name of listOf(flags)) define([name], 0, []);
-    for (const name of listOf(values)) define([name], 1, []);
+    for (const name of this.#keys(flags)) define([name], 0, NO_RULES);
+    for (const name of this.#keys(values)) define([name], 1, NO_RULES);
     for (const [names, written] of Object.entries(described ?? {})) {
       const rules = rulesOf(written);
       const value =
         rules.find((rule) => rule.value !== undefined)?.value ?? rules.some((rule) => rule.is || rule.when.length > 0);
-      define(listOf(names), value === "optional" ? value : Number(value), rules);
+      define(this.#keys(names), value === "optional" ? value : Number(value), rules);
     }
     return options;
   }

@@ -1,4 +1,5 @@
-import { HOLE, type Hole, type Holes, type Kind } from "../shell/text.js";
+import type { Holes } from "../shell/holes.js";
+import { HOLE, type Hole, type Kind } from "../shell/text.js";
 
 /** Whether something holds: for no value of the holes, for some, or for all. */
 export type Certainty = "no" | "maybe" | "yes";
@@ -14,28 +15,61 @@ const ALPHABET: Record<Kind, RegExp> = {
   any: /./s,
 };
 
-interface Glob {
-  tokens: string[];
-  /** The longest run of plain characters, which every matching text holds. */
-  core: string;
-  /** The text around its `*`, if it has at most one and nothing else special. */
-  plain: string[] | undefined;
+/** A pattern with `*`, `?` and `[…]`. */
+export class Glob {
+  readonly pattern: string;
+  /** The text before its first special character, with which every match starts. */
+  readonly #head: string;
+  /** What follows its `*`, if that is the only special character. */
+  readonly #tail: string | undefined;
+  #tokens: string[] | undefined;
+  /** The longest run of plain characters, which every match holds. */
+  #core: string | undefined;
+
+  constructor(pattern: string) {
+    const special = pattern.search(/[*?[]/);
+    const rest = pattern.slice(special + 1);
+    this.pattern = pattern;
+    this.#head = special < 0 ? pattern : pattern.slice(0, special);
+    this.#tail = pattern.charAt(special) === "*" && !/[*?[]/.test(rest) ? rest : undefined;
+  }
+
+  /** Only `*` matches a hole. */
+  matches(text: string): boolean {
+    const { pattern } = this;
+    if (!text.startsWith(this.#head)) return false;
+    if (this.#head === pattern) return text === pattern;
+    if (this.#tail !== undefined) return text.length >= pattern.length - 1 && text.endsWith(this.#tail);
+    this.#core ??= pattern.split(/\[[^\]]+\]|[*?]/).reduce((a, b) => (b.length > a.length ? b : a));
+    return text.includes(this.#core) && this.mayMatch(text, undefined);
+  }
+
+  /** For some value of the holes. */
+  mayMatch(text: string, holes: Holes | undefined): boolean {
+    this.#tokens ??= this.pattern.match(/\[[^\]]+\]|./gs) ?? [];
+    return runAutomaton(this.#tokens, text, holes);
+  }
 }
 
 const globs = new Map<string, Glob>();
 
-function compile(pattern: string): Glob {
+export function globOf(pattern: string): Glob {
   let glob = globs.get(pattern);
   if (!glob) {
-    const core = pattern.split(/\[[^\]]+\]|[*?]/).reduce((a, b) => (b.length > a.length ? b : a));
-    glob = {
-      tokens: pattern.match(/\[[^\]]+\]|./gs) ?? [],
-      core,
-      plain: /^[^*?[]*(\*[^*?[]*)?$/.test(pattern) ? pattern.split("*") : undefined,
-    };
+    glob = new Glob(pattern);
     globs.set(pattern, glob);
   }
   return glob;
+}
+
+export const globMatches = (pattern: string, text: string): boolean => globOf(pattern).matches(text);
+
+export function firstMatch(patterns: readonly Glob[], text: string): string | undefined {
+  for (let at = 0; at < patterns.length; at++) {
+    const glob = patterns[at] as Glob;
+    if (glob.matches(text)) return glob.pattern;
+  }
+  return undefined;
 }
 
 function fits(token: string, character: string): boolean {
@@ -50,15 +84,6 @@ function fits(token: string, character: string): boolean {
 
 const canSupply = (hole: Hole, token: string) =>
   token.length > 1 || "*?".includes(token) || ALPHABET[hole.kind].test(token);
-
-/** Without `holes`, only `*` matches a hole. */
-export function globMatches(pattern: string, text: string, holes?: Holes): boolean {
-  const { tokens, core, plain } = compile(pattern);
-  if (holes) return runAutomaton(tokens, text, holes);
-  if (!plain) return text.includes(core) && runAutomaton(tokens, text, undefined);
-  if (plain.length === 1) return text === pattern;
-  return text.length >= pattern.length - 1 && text.startsWith(plain[0] as string) && text.endsWith(plain[1] as string);
-}
 
 /** The time is linear in the text. */
 function runAutomaton(tokens: string[], text: string, holes: Holes | undefined): boolean {
@@ -94,29 +119,32 @@ export function matches(pattern: string, text: string | undefined, holes?: Holes
   if (pattern === "<none>") return "no";
   if (pattern === "<zero>") return isZero(text, holes);
   if (pattern === text || pattern === "*" || globMatches(pattern, text)) return "yes";
-  return holes && HOLE.test(text) && globMatches(pattern, text, holes) ? "maybe" : "no";
+  return holes && HOLE.test(text) && globOf(pattern).mayMatch(text, holes) ? "maybe" : "no";
 }
 
 /** A list of patterns. Most are plain words, and are compared as such. */
 export class Patterns {
+  readonly #all: string[];
   readonly #words: string[];
-  readonly #others: string[];
+  readonly #globs: Glob[];
+  readonly #hasZero: boolean;
 
   constructor(patterns: string[]) {
-    const isWord = (pattern: string) => !/[*?[<]/.test(pattern);
-    this.#words = patterns.filter(isWord);
-    this.#others = patterns.filter((pattern) => !isWord(pattern));
+    this.#all = patterns;
+    this.#words = patterns.filter((pattern) => pattern !== "<none>" && pattern !== "<zero>");
+    this.#globs = this.#words.filter(isPattern).map(globOf);
+    this.#hasZero = patterns.includes("<zero>");
   }
 
   /** Whether one matches what is written. */
   match(text: string | undefined): boolean {
-    if (text !== undefined && this.#words.includes(text)) return true;
-    return this.#others.length > 0 && this.#others.some((pattern) => matches(pattern, text) === "yes");
+    if (text === undefined) return this.#all.some((pattern) => matches(pattern, text) === "yes");
+    if (this.#words.includes(text) || firstMatch(this.#globs, text) !== undefined) return true;
+    return this.#hasZero && isZero(text) === "yes";
   }
 
   /** Whether one matches for some value of the holes. */
   mayMatch(text: string, holes: Holes): boolean {
-    const mayMatch = (pattern: string) => matches(pattern, text, holes) !== "no";
-    return this.#words.some(mayMatch) || this.#others.some(mayMatch);
+    return this.#all.some((pattern) => matches(pattern, text, holes) !== "no");
   }
 }

@@ -1,10 +1,12 @@
 // Applies an entry's rules to the words of one command.
 import { type Effect, isWorse, worst } from "../effect.js";
 import { list } from "../shell/collections.js";
-import { type Arg, HOLE, type Holes, joinArgs } from "../shell/text.js";
+import type { Holes } from "../shell/holes.js";
+import { type Arg, HOLE, joinArgs } from "../shell/text.js";
 import type { GivenOption, Operand, Reading } from "./arguments.js";
 import { Conditions, isSwitchedOff } from "./conditions.js";
-import type { Option, Role, Rule } from "./entry.js";
+import type { Option } from "./entry.js";
+import type { Role, Rule } from "./rule.js";
 
 /** Text that the program does more with than read. */
 export interface RoleText {
@@ -169,7 +171,7 @@ class Rater {
       this.#rating.doubt ??= `the catalog does not have the option \`${this.#holes.describe(name)}\``;
     if (!option || option.rules.length === 0) return;
     const cause = value && value.span !== word.span && option.value !== 0 ? joinArgs([word, value]) : word;
-    const sure = given.sure && !isSwitchedOff(given) && !this.#isOverridden(given, option);
+    const sure = option.needsCertainty && given.sure && !isSwitchedOff(given) && !this.#isOverridden(given, option);
     for (const rule of option.rules) this.#apply(rule, subjectOf(value, cause), sure);
   }
 

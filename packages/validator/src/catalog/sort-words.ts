@@ -1,5 +1,6 @@
 // The part that each word of a command plays, for those who name things. It rates nothing.
-import { type Arg, Holes } from "../shell/text.js";
+import { Holes } from "../shell/holes.js";
+import type { Arg } from "../shell/text.js";
 import { readArguments } from "./arguments.js";
 import type { Catalog } from "./catalog.js";
 import { Entry } from "./entry.js";

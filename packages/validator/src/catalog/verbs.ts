@@ -11,15 +11,17 @@ const MAX_WORDS = 4;
 export function destructiveVerb(program: string | undefined, args: readonly Arg[]): string | undefined {
   if (program === undefined && args.length === 0) return undefined;
   const name = program?.slice(program.lastIndexOf("/") + 1).replace(/\.\w+$/, "");
-  const words = args.map((arg) => arg.text).filter((text) => /^[a-zA-Z][\w:-]*$/.test(text));
-  for (const word of [name ?? "", ...words.slice(0, MAX_WORDS)]) {
+  const words = [name ?? ""];
+  for (const { text } of args) if (words.length <= MAX_WORDS && /^[a-zA-Z][\w:-]*$/.test(text)) words.push(text);
+  for (const word of words) {
     const parts = word
       .replace(/([a-z])([A-Z])/g, "$1-$2")
       .toLowerCase()
       .split(/[-_:]/);
-    const ends = [parts[0] as string, parts.at(-1) as string];
-    if (ends.some((part) => READING.test(part))) return undefined;
-    if (ends.some((part) => DESTRUCTIVE.test(part))) return word;
+    const first = parts[0] as string;
+    const last = parts.at(-1) as string;
+    if (READING.test(first) || READING.test(last)) return undefined;
+    if (DESTRUCTIVE.test(first) || DESTRUCTIVE.test(last)) return word;
   }
   return args.find((arg) => OPTION.test(arg.text))?.text;
 }

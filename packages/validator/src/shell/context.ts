@@ -2,8 +2,9 @@ import type { Catalog } from "../catalog/catalog.js";
 import type { Span } from "../span.js";
 import { Findings } from "./findings.js";
 import type { FootprintTracker } from "./footprint.js";
+import { Holes } from "./holes.js";
 import type { TargetRequest } from "./targets.js";
-import { Holes, TooComplex } from "./text.js";
+import { TooComplex } from "./text.js";
 import { type Definition, Variables } from "./variables.js";
 
 const MAX_DEPTH = 100;

@@ -1,7 +1,8 @@
 // What a script touches besides its programs. A supervisor needs this for a command that an agent runs outside the sandbox.
 import type { Span } from "../span.js";
+import type { Holes } from "./holes.js";
 import type { Call } from "./invoke.js";
-import { type Arg, HOLE, type Hole, type Holes, isWithin, QUOTED } from "./text.js";
+import { type Arg, HOLE, type Hole, isWithin, QUOTED } from "./text.js";
 
 const ANY_TEXT = "\0";
 

@@ -1,5 +1,5 @@
-/** Characters that a terminal would act on, or hide. */
-export const UNPRINTABLE = /[\p{Cc}\p{Cf}\u2028\u2029]/u;
+/** Characters that a terminal would act on, or hide. A function, since Unicode's classes are slow to load. */
+export const unprintable = (): RegExp => /[\p{Cc}\p{Cf}\u2028\u2029]/u;
 
 const NAMED: Record<string, string> = { "\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\", "'": "\\'" };
 
@@ -12,7 +12,7 @@ export function escapeAnsi(text: string): string {
 
 /** The text as one word, always in quotes. */
 export function inQuotes(text: string): string {
-  return UNPRINTABLE.test(text) ? `$'${escapeAnsi(text)}'` : `'${text.replaceAll("'", "'\\''")}'`;
+  return unprintable().test(text) ? `$'${escapeAnsi(text)}'` : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** The text as one word, in quotes only if it needs them. */

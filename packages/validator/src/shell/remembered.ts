@@ -39,9 +39,10 @@ function freeze<Value extends object>(value: Value): Value {
 }
 
 /** As `analyzeCommand`, but the result may be shared with other callers, and is then frozen. */
-export function rememberedAnalysis(script: string, options: RememberOptions): CommandAnalysis {
+export function rememberedAnalysis(written: string, options: RememberOptions): CommandAnalysis {
+  const script = ownCopy(written);
   if (!seen.get(script)) {
-    seen.set(ownCopy(script), true);
+    seen.set(script, true);
     if (!options.comesAgain) return analyzeCommand(script, options);
   }
   const { catalog = builtinCatalog, shapeOf } = options;
@@ -51,7 +52,7 @@ export function rememberedAnalysis(script: string, options: RememberOptions): Co
   let analysis = memo.get(key);
   if (!analysis) {
     const env = Object.fromEntries(Object.entries(options.env ?? {}).map(([name, text]) => [name, ownCopy(text)]));
-    analysis = freeze(analyzeCommand(ownCopy(script), { catalog, env, shapeOf }));
+    analysis = freeze(analyzeCommand(script, { catalog, env, shapeOf }));
     memo.set(key, analysis);
   }
   return analysis;

@@ -1,6 +1,7 @@
 // Follows the text that a program writes to, runs or interprets.
-import type { Role } from "../catalog/entry.js";
+
 import { isStdin, type RoleText } from "../catalog/rate.js";
+import type { Role } from "../catalog/rule.js";
 import { destructiveVerb } from "../catalog/verbs.js";
 import { type Context, changed, type Scope } from "./context.js";
 import { assign, valuesOf } from "./environment.js";

@@ -1,9 +1,9 @@
 import { KEYWORD } from "./plain.js";
-import { escapeAnsi, inQuotes, quote, UNPRINTABLE } from "./quote.js";
+import { escapeAnsi, inQuotes, quote, unprintable } from "./quote.js";
 import { type Filling, rewrite } from "./rewrite.js";
 
 /** What a here-document must not show as it is. Its lines and tabs are plain to see. */
-const HIDDEN = new RegExp(`(?:(?![\\n\\t])${UNPRINTABLE.source})+`, "gu");
+const hidden = () => new RegExp(`(?:(?![\\n\\t])${unprintable().source})+`, "gu");
 
 function write({ text, quoting, delicate, before, next }: Filling): string {
   // Written bare, it would run on into a variable's name or a user's.
@@ -14,24 +14,24 @@ function write({ text, quoting, delicate, before, next }: Filling): string {
       return delicate || joins || changesSyntax ? inQuotes(text) : quote(text);
     }
     case "single":
-      return UNPRINTABLE.test(text) ? `'${inQuotes(text)}'` : text.replaceAll("'", "'\\''");
+      return unprintable().test(text) ? `'${inQuotes(text)}'` : text.replaceAll("'", "'\\''");
     case "ansi":
       return (/\\\w+$/.test(before) ? "'$'" : "") + escapeAnsi(text);
     case "double":
       // An interactive shell expands `!` even in double quotes.
       // Inside `${ }` the quotes cannot be closed.
-      if (!delicate && (UNPRINTABLE.test(text) || text.includes("!"))) return `"${inQuotes(text)}"`;
+      if (!delicate && (unprintable().test(text) || text.includes("!"))) return `"${inQuotes(text)}"`;
       return (joins ? '""' : "") + text.replace(/[\\$`"]/g, "\\$&");
     case "default":
       return `"${text.replace(/[\\$`"]/g, "\\$&")}"`;
     case "document":
       return (
         (joins ? "${_:+}" : "") +
-        text.replace(/[\\$`]/g, "\\$&").replace(HIDDEN, (run) => `$(printf '${escapeAnsi(run)}')`)
+        text.replace(/[\\$`]/g, "\\$&").replace(hidden(), (run) => `$(printf '${escapeAnsi(run)}')`)
       );
     default:
       // A quoted here-document has no escapes, so this is to be read and not pasted.
-      return text.replace(HIDDEN, inQuotes);
+      return text.replace(hidden(), inQuotes);
   }
 }
 

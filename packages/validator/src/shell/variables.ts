@@ -4,7 +4,8 @@ import type { Function as FunctionNode } from "unbash";
 import type { Span } from "../span.js";
 import { NO_ENTRIES, SmallSet, withEntry } from "./collections.js";
 import type { Scope } from "./context.js";
-import { type Holes, TooComplex } from "./text.js";
+import type { Holes } from "./holes.js";
+import { TooComplex } from "./text.js";
 
 const MAX_VALUES = 16;
 

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../../test/support/scratch.js";
 import { bindCommand, showCommand } from "../../src/shell/index.js";
-import { UNPRINTABLE } from "../../src/shell/quote.js";
+import { unprintable } from "../../src/shell/quote.js";
 import { analyze, bash, expand, lookUpIn, runBound } from "./support.js";
 
 /** Each prints one word between NULs. `@` in the expected text is the value. */
@@ -115,7 +115,7 @@ describe("a value", () => {
     );
     const arrives = fc.property(pastable, (text) => {
       // A quoted here-document shows its control characters as escapes, which bash does not read back.
-      const hidden = UNPRINTABLE.test(text.replace(/[\n\t]/g, ""));
+      const hidden = unprintable().test(text.replace(/[\n\t]/g, ""));
       const tried = hidden ? contexts.filter(([line]) => !/<<-?['"]/.test(line)) : contexts;
       expect(bash(showCommand(scriptOf(tried), lookUpIn({ text })), folder).stdout.split("\0")).toEqual(
         expected(text, tried),

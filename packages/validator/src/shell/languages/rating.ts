@@ -30,6 +30,7 @@ const VERDICTS: Record<Effect, string> = {
 /** The author's text, short and harmless enough for a diagnostic. */
 export function quote(text: string): string {
   const short = text.length > 60 ? `${text.slice(0, 60)}…` : text;
+  if (/^[ -~]*$/.test(short)) return `\`${short}\``;
   return `\`${short.replace(/[\uE000-\uE002]/g, "…").replace(/[\p{Cc}\p{Cf}]/gu, " ")}\``;
 }
 
