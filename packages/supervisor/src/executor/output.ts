@@ -3,7 +3,7 @@ import type { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Execution, OutputStream } from "./types.js";
 
-const READ_SIZE = 64 * 1024;
+export const READ_SIZE = 64 * 1024;
 /** After a command exits, how long a helper such as `>(tee log)` has to finish writing. */
 const LINGER_MS = 250;
 /** Enough to empty the largest pipe or a terminal's buffer. What comes later is a daemon's. */
@@ -13,6 +13,15 @@ interface Source {
   stream: Readable & { unref?(): void };
   reads: number;
   closed: boolean;
+}
+
+/** How one stream hands its output to the pump. */
+export interface Intake {
+  /** Whether the receiver can take a chunk now. */
+  isReady(): boolean;
+  /** Returns whether it can take another. */
+  deliver(chunk: Buffer): boolean;
+  close(): void;
 }
 
 /** Carries a command's output to its receiver, reading nothing while the receiver is busy. */
@@ -36,23 +45,32 @@ export class OutputPump {
   /** `open` should pass on `onread`: one reused buffer keeps memory flat however much is printed. */
   add(name: OutputStream, open: (onread: OnReadOpts) => Readable): void {
     const buffer = Buffer.allocUnsafeSlow(READ_SIZE);
-    const deliver = (chunk: Buffer) => {
-      source.reads++;
-      if (!this.#discarding) this.#deliver(name, chunk);
-      return this.#busy === undefined;
-    };
-    const stream = open({ buffer, callback: (length) => deliver(buffer.subarray(0, length)) });
-    const source: Source = { stream, reads: 0, closed: false };
-    const close = () => {
-      source.closed = true;
-      if (this.allClosed) this.#onAllClosed?.();
-    };
+    const stream = open({ buffer, callback: (length): boolean => deliver(buffer.subarray(0, length)) });
+    const { deliver, close } = this.attach(name, stream);
     stream.on("data", deliver).on("end", close).on("error", close);
+  }
+
+  /** For a stream whose owner passes its output on. The pump only pauses and resumes it. */
+  attach(name: OutputStream, stream: Readable): Intake {
+    const source: Source = { stream, reads: 0, closed: false };
     this.#sources.push(source);
+    return {
+      isReady: () => this.#busy === undefined,
+      deliver: (chunk) => {
+        source.reads++;
+        if (!this.#discarding) this.#deliver(name, chunk);
+        return this.#busy === undefined;
+      },
+      close: () => {
+        source.closed = true;
+        if (this.allClosed) this.#onAllClosed?.();
+      },
+    };
   }
 
   /** Delivers all that was written before the command exited, even if a daemon keeps the pipes open. */
   async drain(): Promise<void> {
+    if (this.allClosed && !this.#busy) return;
     if (!this.allClosed) {
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, LINGER_MS);

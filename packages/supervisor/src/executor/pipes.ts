@@ -1,9 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, constants, openSync } from "node:fs";
-import { Socket, type SocketConstructorOpts } from "node:net";
+import type { Socket } from "node:net";
 import { hasProc } from "../process-identity.js";
 import { type Launch, NO_STARTUP_FILES } from "./launch.js";
 import type { OutputPump } from "./output.js";
+import { Pipe } from "./pipe.js";
 import { findBash } from "./programs.js";
 
 /** A command's standard input, output and error. */
@@ -12,15 +12,15 @@ export interface Channel {
   /** What has to be started so that `launch` runs on this channel. */
   adapt(launch: Launch): Launch;
   connect(child: ChildProcess, pump: OutputPump): void;
+  /** Called when the command is over, before the pump is drained. */
+  onExit?(): void;
   /** `reusable` if no process can still hold it. */
   close(reusable: boolean): void;
 }
 
 const STREAMS = ["stdout", "stderr"] as const;
-const READING = constants.O_RDONLY | constants.O_NONBLOCK;
 
-/** Descriptors that keep idle pipes in existence. Opening one through /proc gives a new end of its pipe. */
-const idlePipes: number[] = [];
+const idlePipes: Pipe[] = [];
 
 /**
  * Node gives a child sockets, and Linux cannot open a socket as /dev/stdout. Node cannot make a pipe either,
@@ -31,25 +31,20 @@ export async function openPipes(): Promise<Channel> {
   if (idlePipes.length < STREAMS.length) return socketChannel();
 
   const pipes = idlePipes.splice(0, STREAMS.length);
-  const writeEnds: number[] = [];
-  const closeWriteEnds = () => {
-    for (const fd of writeEnds.splice(0)) closeSync(fd);
-  };
-  for (const pipe of pipes) writeEnds.push(openSync(`/proc/self/fd/${pipe}`, constants.O_WRONLY));
   return {
-    stdio: ["ignore", ...writeEnds],
+    stdio: ["ignore", ...pipes.map((pipe) => pipe.writeEnd as number)],
     adapt: (launch) => launch,
     connect(_child, pump) {
-      for (const [index, name] of STREAMS.entries()) {
-        const fd = openSync(`/proc/self/fd/${pipes[index]}`, READING);
-        pump.add(name, (onread) => new Socket({ fd, writable: false, onread } as SocketConstructorOpts));
-      }
-      closeWriteEnds();
+      for (const [index, name] of STREAMS.entries()) pipes[index]?.connect(name, pump);
+    },
+    onExit() {
+      for (const pipe of pipes) pipe.finish();
     },
     close(reusable) {
-      closeWriteEnds();
-      if (reusable) idlePipes.push(...pipes);
-      else for (const pipe of pipes) closeSync(pipe);
+      for (const pipe of pipes) {
+        if (reusable && pipe.writeEnd !== undefined) idlePipes.push(pipe);
+        else pipe.retire();
+      }
     },
   };
 }
@@ -67,7 +62,7 @@ function makePipes(): Promise<void> {
     maker.on("error", () => resolve()).on("close", () => resolve());
     maker.stdout?.once("data", () => {
       try {
-        for (const fd of [3, 4]) idlePipes.push(openSync(`/proc/${maker.pid}/fd/${fd}`, READING));
+        for (const fd of [3, 4]) idlePipes.push(new Pipe(`/proc/${maker.pid}/fd/${fd}`));
       } catch {
         // This /proc does not open pipes, so sockets have to do.
       }

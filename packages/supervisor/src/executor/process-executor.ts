@@ -121,6 +121,7 @@ export class ProcessExecutor implements Executor {
     if (unkillable.includes(pid)) child.unref();
     else await ending.exit;
     const durationMs = Math.round(performance.now() - began);
+    channel.onExit?.();
     await pump.drain();
     if (failure) {
       await tree.stop(this.#graceMs);

@@ -158,6 +158,7 @@ export class ProcessTree {
       const status = processStatus(pid);
       if (status && status.started >= (this.#began ?? 0)) candidates.push(status);
     }
+    if (candidates.length === 0) return [];
     const members = new Set(
       candidates.filter(
         ({ pid, started, session }) =>
