@@ -17,7 +17,6 @@ import { addRunCommands } from "./run-commands.js";
 import { addServeCommand } from "./serve-command.js";
 import { addStoredRunCommands } from "./stored-run-commands.js";
 import { addTestCommands } from "./test-commands.js";
-import { optimizeLater } from "./v8-flags.js";
 import { addValidateCommand } from "./validate-command.js";
 import { addVersionsCommand } from "./versions-command.js";
 
@@ -48,5 +47,5 @@ export function createProgram(): Command {
   addMcpCommand(program);
   addPruneCommand(program);
   addCompletionCommand(program);
-  return program.hook("preAction", (_, command) => (command.name() === "run" ? optimizeLater() : undefined));
+  return program;
 }

@@ -7,6 +7,9 @@ export interface Clock {
   sleepUntil(time: number, signal: AbortSignal): Promise<void>;
 }
 
+/** Milliseconds that never go back. `performance.now` would load modules that a run has no other use for. */
+export const uptimeMs = (): number => process.uptime() * 1000;
+
 /** A timer stands still while the machine is suspended, so the time is looked at again now and then. */
 const LONGEST_NAP_MS = 10_000;
 

@@ -29,6 +29,7 @@ import { type SupervisorFlags, supervisorFor } from "../run/supervisor.js";
 import { indent, oneLine, printJson } from "../run/text.js";
 import type { WriteFlags } from "../run/write-outputs.js";
 import { styleFor } from "../style.js";
+import { optimizeLater } from "../v8-flags.js";
 
 interface ResumeFlags extends SupervisorFlags, DriveFlags, WriteFlags {
   ignoreMissing?: boolean;
@@ -44,6 +45,9 @@ interface RunFlags extends ResumeFlags {
 }
 
 export async function run(reference: string, flags: RunFlags): Promise<number> {
+  // Once a flag has changed, V8 rejects the code that Node keeps compiled for its own modules.
+  process.getBuiltinModule?.("node:child_process");
+  await optimizeLater();
   const supervisor = supervisorFor(flags);
   const validation = validateFile(await resolveRunbook(reference), { profile: flags.profile, from: flags.from });
   const { runbook: whole, translation } = validation;

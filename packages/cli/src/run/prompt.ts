@@ -6,7 +6,7 @@ import { styleFor } from "../style.js";
 import { formatQuestion } from "./summary.js";
 import { oneLine } from "./text.js";
 
-export const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
+export const hasTerminal = (): boolean => process.stderr.isTTY === true && process.stdin.isTTY === true;
 
 /** Lines typed or pasted ahead of a prompt are dropped for this long, so that none answers a question unseen. */
 const TYPE_AHEAD_MS = 30;

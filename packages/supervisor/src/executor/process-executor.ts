@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
+import { uptimeMs } from "../clock.js";
 import { type Launch, prepareLaunch } from "./launch.js";
 import { OutputPump } from "./output.js";
 import { type Channel, openPipes } from "./pipes.js";
@@ -93,7 +94,7 @@ export class ProcessExecutor implements Executor {
   }
 
   async #supervise(execution: Execution, child: ChildProcess, channel: Channel, sandbox: Sandbox | undefined) {
-    const began = performance.now();
+    const began = uptimeMs();
     const pid = child.pid as number;
     const tree = new ProcessTree(execution);
     tree.begin(pid);
@@ -120,7 +121,7 @@ export class ProcessExecutor implements Executor {
     const unkillable = ended === "exited" ? [] : await tree.stop(this.#graceMs);
     if (unkillable.includes(pid)) child.unref();
     else await ending.exit;
-    const durationMs = Math.round(performance.now() - began);
+    const durationMs = Math.round(uptimeMs() - began);
     channel.onExit?.();
     await pump.drain();
     if (failure) {
@@ -129,7 +130,7 @@ export class ProcessExecutor implements Executor {
     }
 
     const leftProcesses =
-      ended === "exited" ? await tree.outlives(pid, performance.now() - began, sandbox ? 1 : 0) : unkillable.length > 0;
+      ended === "exited" ? await tree.outlives(pid, uptimeMs() - began, sandbox ? 1 : 0) : unkillable.length > 0;
     const exitCode = child.exitCode ?? 128 + constants.signals[child.signalCode ?? "SIGKILL"];
     const result: ExecutionResult = { ended, exitCode, durationMs, leftProcesses };
     if (unkillable.length > 0) result.explanation = `these processes outlived KILL: ${unkillable.join(", ")}`;

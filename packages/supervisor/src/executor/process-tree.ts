@@ -1,6 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, unlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { uptimeMs } from "../clock.js";
+import { sha256 } from "../journal/codec.js";
 import {
   exists,
   hasProc,
@@ -35,12 +37,8 @@ export function markingCommand({ id }: ExecutionHandle): string {
   return hasProc() ? `ulimit -Sx ${markerNumber(id)} 2>/dev/null; ` : "";
 }
 
-/** FNV-1a, brought between 2^61 and 2^62. */
-function markerNumber(id: string): bigint {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(id)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return BigInt.asUintN(61, hash) | (1n << 61n);
-}
+/** Between 2^61 and 2^62, where no real limit lies. */
+const markerNumber = (id: string): bigint => BigInt(`0x2${sha256(id).slice(0, 15)}`);
 
 /** The processes of one execution, whichever supervisor started it. */
 export class ProcessTree {
@@ -132,14 +130,14 @@ export class ProcessTree {
   }
 
   async #waitUntilGone(limitMs: number, repeated?: NodeJS.Signals): Promise<Member[]> {
-    const deadline = performance.now() + limitMs;
+    const deadline = uptimeMs() + limitMs;
     for (let pause = 2; ; pause = Math.min(pause * 2, 100)) {
       let living = this.#living();
       // One look can miss a process that forks and exits while /proc is being read.
       if (living.length === 0) living = this.#living();
       if (repeated) signal(living, repeated);
-      if (living.length === 0 || performance.now() >= deadline) return living;
-      await sleep(Math.min(pause, deadline - performance.now()));
+      if (living.length === 0 || uptimeMs() >= deadline) return living;
+      await sleep(Math.min(pause, deadline - uptimeMs()));
     }
   }
 
