@@ -19,7 +19,7 @@ import { inputValues } from "./core/calls.js";
 import type { Actor, RunStarted, Held as StoredValue } from "./core/events.js";
 import { ProcessExecutor } from "./executor/process-executor.js";
 import type { Executor } from "./executor/types.js";
-import { MissingInputsError, resolveInputs } from "./inputs.js";
+import { MissingInputsError, resolveInputs, secretVariablesOf } from "./inputs.js";
 import { defaultHome, FileStore } from "./journal/file-store.js";
 import { type Journal, NoSuchRunError, type Store } from "./journal/store.js";
 import { type Machine, thisMachine } from "./machine.js";
@@ -85,10 +85,10 @@ export class Client {
 
   /** The limit to approved versions, for a runbook or a run in these folders. */
   approvals(...folders: string[]): Approvals {
-    return this.approvalsUnder(this.machine.settings(this.env).forFolders(...folders, this.cwd));
+    return this.#approvalsUnder(this.machine.settings(this.env).forFolders(...folders, this.cwd));
   }
 
-  approvalsUnder(settings: Settings): Approvals {
+  #approvalsUnder(settings: Settings): Approvals {
     return new Approvals(settings, this.#limits, this.store.home ?? defaultHome(this.env));
   }
 
@@ -109,21 +109,38 @@ export class Client {
     return matches[0];
   }
 
-  assemble(runbook: ValidRunbook, allow: readonly string[], start?: RunStarted) {
+  /** What the settings and the options say of a run of the runbook in `file`, as they are now. */
+  rulesFor(file: string, allow: readonly string[], start?: Pick<RunStarted, "folder" | "redact">) {
     const loader = this.machine.settings(this.env);
-    const settings = loader.forFolders(dirname(runbook.file), start?.folder ?? this.cwd, this.cwd);
+    const settings = loader.forFolders(dirname(file), start?.folder ?? this.cwd, this.cwd);
     const given = {
       allow: checkPatterns([...(this.options.allow ?? []), ...allow], "allow"),
       deny: checkPatterns(this.options.deny ?? [], "deny"),
     };
-    const policy = new Policy(settings, given, this.cwd);
-    const redact = [...new Set([...(start?.redact ?? []), ...settings.redact])];
-    const redactor = new Redactor({ patterns: redact });
+    return {
+      loader,
+      settings,
+      policy: new Policy(settings, given, this.cwd),
+      approvals: this.#approvalsUnder(settings),
+      redact: [...new Set([...(start?.redact ?? []), ...settings.redact])],
+    };
+  }
+
+  /** It knows the values of these variables: whether or not a step needs one again, a note or an output could hold it. */
+  redactorFor(patterns: string[], secretVariables: string[]): Redactor {
+    const redactor = new Redactor({ patterns });
+    for (const name of secretVariables) redactor.addSecret(this.env[name] ?? "");
+    return redactor;
+  }
+
+  assemble(runbook: ValidRunbook, allow: readonly string[], start?: RunStarted) {
+    const { loader, settings, policy, approvals, redact } = this.rulesFor(runbook.file, allow, start);
+    const redactor = this.redactorFor(redact, start ? secretVariablesOf(runbook) : []);
     const settingsPaths = settings.files.map((file) => (existsSync(file) ? file : dirname(file)));
     return {
       runbook,
       policy,
-      approvals: this.approvalsUnder(settings),
+      approvals,
       trustedCatalog: catalogOf(loader.forFolders().programs),
       redact,
       redactor,

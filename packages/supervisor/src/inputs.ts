@@ -96,3 +96,7 @@ function fromFolder(value: Value, cwd: string, runbookFolder: string): Value {
   const anchor = (path: string) => (path === "" || isAbsolute(path) ? path : resolve(cwd, path));
   return Array.isArray(value) ? value.map((item) => anchor(item as string)) : anchor(value as string);
 }
+
+/** The variables that secret inputs are read from. */
+export const secretVariablesOf = ({ inputs }: ValidRunbook): string[] =>
+  inputs.flatMap(({ secret, env }) => (secret && env ? [env] : []));

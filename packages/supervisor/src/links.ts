@@ -1,7 +1,8 @@
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, resolve } from "node:path";
 
 const MOST_LINKS = 40;
+const NOT_NORMAL = /^[^/]|\/\.{0,2}(\/|$)/;
 
 export interface Resolved {
   named: string;
@@ -11,7 +12,7 @@ export interface Resolved {
 
 /** For absolute paths without `.` or `..`. */
 export function isUnder(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === "/" ? "/" : `${folder}/`);
+  return path.startsWith(folder) && (path.length === folder.length || folder === "/" || path[folder.length] === "/");
 }
 
 /** Like `realpath`, but the end of the path may be missing, and the links on the way are kept. */
@@ -21,9 +22,10 @@ export function resolveLinks(named: string): Resolved {
   const parts = named.split("/");
   let real = "/";
   for (let part = parts.shift(); part !== undefined; part = parts.shift()) {
-    const path = join(real, part);
-    const stats = linkStats(path);
-    if (!stats) {
+    if (part === "" || part === ".") continue;
+    const path = part === ".." ? dirname(real) : `${real === "/" ? "" : real}/${part}`;
+    const stats = statsOf(path);
+    if (!stats?.isSymbolicLink()) {
       real = path;
       continue;
     }
@@ -37,10 +39,9 @@ export function resolveLinks(named: string): Resolved {
   return { named, real, links };
 }
 
-function linkStats(path: string): Stats | undefined {
+function statsOf(path: string): Stats | undefined {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats?.isSymbolicLink() ? stats : undefined;
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -53,4 +54,30 @@ export function realPath(path: string): string {
   } catch {
     return path;
   }
+}
+
+/** What lies on the way to a path. */
+type Found = "plain" | "missing" | "linked";
+
+/** As `realPath`, for many paths at one moment. They share most of their folders, and each is looked at once. */
+export function linkFollower(): (path: string) => string {
+  const known = new Map<string, Found>([["", "plain"]]);
+  const look = (path: string): Found => {
+    let found = known.get(path);
+    if (found) return found;
+    found = look(path.slice(0, path.lastIndexOf("/")));
+    if (found === "plain") {
+      const stats = statsOf(path);
+      found = !stats ? "missing" : stats.isSymbolicLink() ? "linked" : "plain";
+    }
+    known.set(path, found);
+    return found;
+  };
+  const followed = new Map<string, string>();
+  return (path) => {
+    if (!NOT_NORMAL.test(path) && look(path) !== "linked") return path;
+    const real = followed.get(path) ?? realPath(path);
+    followed.set(path, real);
+    return real;
+  };
 }

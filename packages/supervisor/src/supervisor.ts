@@ -1,11 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { dirname } from "node:path";
-import type { Settings } from "rbk/validator";
 import { findPlaceholders, type ValidRunbook, WRITE } from "rbk/validator";
 import { admitAtBookmark, hasEndedAtBookmark } from "./agent/bookmark.js";
 import type { Decision, ToolCall } from "./agent/calls.js";
 import { Client, refuseUnready, type StartOptions, type SupervisorOptions } from "./client.js";
-import type { Actor, RunStarted, Stamp } from "./core/events.js";
+import type { RunStarted, Stamp } from "./core/events.js";
 import { shownValues } from "./core/held.js";
 import { EMPTY } from "./core/table.js";
 import { MissingInputsError } from "./inputs.js";
@@ -143,11 +142,6 @@ export class Supervisor {
     const { start } = transcript.history;
     const runbook = pinnedRunbook(start);
     const { redact: _, ...parts } = this.#client.assemble(runbook, [], start);
-    for (const { env, secret } of runbook.inputs) {
-      const text = secret && env ? this.#client.env[env] : undefined;
-      // Whether or not a step needs it again, a note or an output could hold it.
-      if (text) parts.redactor.addSecret(text);
-    }
     parts.environment.restore(start.variables, options);
     return new Run(
       { ...parts, id: start.run, ledger: new Ledger(runbook, transcript, this.#client.clock) },
@@ -163,16 +157,7 @@ export class Supervisor {
 
   /** As `Run.admit`, for a process that lives for one call. Its time does not grow with the run. */
   async admit(run: string, call: ToolCall): Promise<Decision> {
-    const { deny = [] } = this.#client.options;
-    const approvals = (settings: Settings) => this.#client.approvalsUnder(settings);
-    const actor: Actor = { ...this.#client.actor, kind: "agent" };
-    const where = { env: this.#client.env, cwd: this.#client.cwd, now: this.#client.clock.now() };
-    const decision = await admitAtBookmark(await this.#client.journalOf(run), call, {
-      ...where,
-      actor,
-      deny,
-      approvals,
-    });
+    const decision = await admitAtBookmark(this.#client, await this.#client.journalOf(run), call);
     return decision ?? this.#resume(await this.transcript(run), { ignoreMissing: true }).admit(call);
   }
 

@@ -1,18 +1,16 @@
 // A harness starts a new process for each call. With a bookmark, that process need not read the journal or the runbook.
-import { dirname } from "node:path";
-import { catalogOf, type Programs, type Settings, SettingsLoader } from "rbk/validator";
+import { catalogOf, type Programs } from "rbk/validator";
+import type { Client } from "../client.js";
 import type { Actor } from "../core/events.js";
 import { afterCall, isChangingCall } from "../core/task.js";
+import { secretVariablesOf } from "../inputs.js";
 import { encode, type Head, refuseMisfit } from "../journal/codec.js";
 import type { Journal } from "../journal/store.js";
-import { type Approvals, type Edition, editionOf } from "../policy/approved.js";
-import { Policy } from "../policy/policy.js";
-import { Redactor } from "../redaction/redactor.js";
+import { type Edition, editionOf } from "../policy/approved.js";
 import type { RunContext } from "../run/context.js";
 import { refuseChangedFiles } from "../run/pinning.js";
 import type { Decision, ToolCall } from "./calls.js";
 import { type Post, postOf } from "./post.js";
-import type { Variables } from "./reach.js";
 import { ALLOWED, allowance, denial, isCounted } from "./records.js";
 import { rule } from "./ruling.js";
 
@@ -31,15 +29,6 @@ interface Bookmark {
   secrets: string[];
 }
 
-interface Caller {
-  env: Variables;
-  cwd: string;
-  actor: Actor;
-  now: number;
-  deny: readonly string[];
-  approvals(settings: Settings): Approvals;
-}
-
 export function leaveBookmark(context: RunContext): void {
   const { ledger, runbook } = context;
   if (!ledger.journal.leaveBookmark) return;
@@ -51,7 +40,7 @@ export function leaveBookmark(context: RunContext): void {
     programs: [...runbook.programs],
     files: ledger.history.start.files,
     redact: ledger.history.start.redact,
-    secrets: runbook.inputs.flatMap(({ secret, env }) => (secret && env ? [env] : [])),
+    secrets: secretVariablesOf(runbook),
   };
   ledger.journal.leaveBookmark(bookmark);
 }
@@ -62,24 +51,28 @@ function openBookmark(journal: Journal): Bookmark | undefined {
 }
 
 /** As `Run.admit`. Resolves with nothing if that takes the whole run: there is no bookmark, or a person must be asked. */
-export async function admitAtBookmark(
-  journal: Journal,
-  call: ToolCall,
-  { env, cwd, actor, now, deny, approvals }: Caller,
-): Promise<Decision | undefined> {
+export async function admitAtBookmark(client: Client, journal: Journal, call: ToolCall): Promise<Decision | undefined> {
   const bookmark = openBookmark(journal);
   if (!bookmark) return undefined;
-  const { post } = bookmark;
-  const settings = new SettingsLoader(env).forFolders(dirname(bookmark.edition.file), post.folder, cwd);
-  if (approvals(settings).refusal(actor, () => bookmark.edition)) return undefined;
-  const policy = new Policy(settings, { allow: [], deny }, cwd);
-  const ruling = rule({ post, catalog: catalogOf(bookmark.programs), policy, env, now, runner: "harness" }, call);
-  if (!("denied" in ruling) && ruling.needsApproval) return undefined;
-  if (!("denied" in ruling) && !isCounted(call)) return ALLOWED;
-  if (!("denied" in ruling)) refuseChangedFiles(bookmark.files);
+  const { post, edition } = bookmark;
+  const actor: Actor = { ...client.actor, kind: "agent" };
+  const now = client.clock.now();
+  const { policy, approvals, redact } = client.rulesFor(edition.file, [], {
+    folder: post.folder,
+    redact: bookmark.redact,
+  });
+  if (approvals.refusal(actor, () => edition)) return undefined;
+  const ruling = rule(
+    { post, catalog: catalogOf(bookmark.programs), policy, env: client.env, now, runner: "harness" },
+    call,
+  );
+  if (!("denied" in ruling)) {
+    if (ruling.needsApproval) return undefined;
+    if (!isCounted(call)) return ALLOWED;
+    refuseChangedFiles(bookmark.files);
+  }
 
-  const redactor = new Redactor({ patterns: [...bookmark.redact, ...settings.redact] });
-  for (const name of bookmark.secrets) if (env[name]) redactor.addSecret(env[name]);
+  const redactor = client.redactorFor(redact, bookmark.secrets);
   const event =
     "denied" in ruling ? denial(post, call, ruling.denied, redactor) : allowance(post, call, ruling, redactor);
   const decision: Decision = "denied" in ruling ? { decision: "deny", reason: redactor.text(ruling.denied) } : ALLOWED;

@@ -1,11 +1,11 @@
 import { type Catalog, COMMAND_TIMEOUT_MS, catalogOf, type Step, UsageError } from "rbk/validator";
 import type { Actor, CallAllowed, RunEvent } from "../core/events.js";
-import { current, type State, stepAt } from "../core/state.js";
+import { current, type Frame, type State, stepAt } from "../core/state.js";
 import { isApproved } from "../core/task.js";
 import type { ApprovalSubject } from "../run/approval.js";
 import { agentRefusal, type RunContext } from "../run/context.js";
 import { refuseChangedFiles } from "../run/pinning.js";
-import { launchOf, type ShownStep } from "../run/scope.js";
+import { type Launch, launchOf, type ShownStep } from "../run/scope.js";
 import { askForCall, callSubject } from "./approval.js";
 import { leaveBookmark } from "./bookmark.js";
 import type { CommandResult, Decision, ToolCall } from "./calls.js";
@@ -21,6 +21,18 @@ const WHERE = {
   analysed: "outside the sandbox, as rbk has read all of it",
   host: "outside any sandbox",
 };
+
+/** A call that the rules allow, with all that recording and running it takes. */
+interface ReadyCall {
+  site: Frame;
+  /** The task, with the call's command as its own. */
+  step: Step;
+  event: CallAllowed;
+  /** If rbk is to run it. */
+  launch?: Launch;
+  /** If a person must approve it. */
+  subject?: ApprovalSubject;
+}
 
 /** Judges and records what an agent asks to do in one run. */
 export class Gatekeeper {
@@ -92,40 +104,57 @@ export class Gatekeeper {
     runner: Bench["runner"],
     options: ExecOptions = {},
   ): Promise<Decision & { start?(): Promise<Omit<CommandResult, "decision">> }> {
-    const { context } = this;
-    const { ledger, redactor, clock } = context;
-    await ledger.refresh();
+    await this.context.ledger.refresh();
     const ruling = this.#rule(call, runner);
     if ("denied" in ruling) return this.#deny(call, ruling.denied);
     if (!isCounted(call)) return ALLOWED;
 
-    const site = current(ledger.state);
-    const post = this.#current;
-    const task = post.task as OpenTask;
-    const step = withCommand(stepAt(context.runbook, site), call, ruling);
-    const shown: ShownStep = { env: {}, cwd: ruling.cwd, scope: task.scope };
-    const event: CallAllowed = allowance(post, call, ruling, redactor);
-    let subject: ApprovalSubject | undefined;
-    let launch: ReturnType<typeof launchOf> | undefined;
+    let ready: ReadyCall;
     try {
-      refuseChangedFiles(ledger.history.start.files);
-      if (runner === "rbk" && ruling.analysis) {
-        event.confinement = await confinementFor(context, step, ruling.analysis);
-        launch = launchOf(context, site, step, shown, event.confinement === "bubblewrap");
-        launch.timeoutMs = Math.min(options.timeoutMs ?? COMMAND_TIMEOUT_MS, (task.expires ?? Infinity) - clock.now());
-        launch.confinement &&= withGuards(launch.confinement, { post, env: context.env });
-      }
-      if (ruling.needsApproval)
-        subject = await callSubject(context, step, shown, call, {
-          ...ruling,
-          where: WHERE[event.confinement ?? "harness"],
-        });
+      ready = await this.#prepare(call, ruling, runner, options);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       return this.#deny(call, `rbk cannot allow this now: ${error.message}. Tell the user.`);
     }
+    const decision = await this.#record(call, ruling, runner, ready);
+    const {
+      step,
+      launch,
+      event: { execution },
+    } = ready;
+    if (launch === undefined || execution === undefined) return decision;
+    return { ...decision, start: () => execute(this.context, step, launch, execution, options) };
+  }
 
-    // Judged again with every other writer shut out, since another call of the same turn may have come first.
+  async #prepare(call: ToolCall, permit: Permit, runner: Bench["runner"], options: ExecOptions): Promise<ReadyCall> {
+    const { context } = this;
+    const { ledger, redactor, clock } = context;
+    const site = current(ledger.state);
+    const post = this.#current;
+    const task = post.task as OpenTask;
+    const step = withCommand(stepAt(context.runbook, site), call, permit);
+    const shown: ShownStep = { env: {}, cwd: permit.cwd, scope: task.scope };
+    const event = allowance(post, call, permit, redactor);
+    refuseChangedFiles(ledger.history.start.files);
+
+    let launch: Launch | undefined;
+    if (runner === "rbk" && permit.analysis) {
+      event.confinement = await confinementFor(context, step, permit.analysis);
+      launch = launchOf(context, site, step, shown, event.confinement === "bubblewrap");
+      launch.timeoutMs = Math.min(options.timeoutMs ?? COMMAND_TIMEOUT_MS, (task.expires ?? Infinity) - clock.now());
+      launch.confinement &&= withGuards(launch.confinement, { post, env: context.env });
+    }
+    const where = WHERE[event.confinement ?? "harness"];
+    const subject = permit.needsApproval
+      ? await callSubject(context, step, shown, call, { ...permit, where })
+      : undefined;
+    return { site, step, event, launch, subject };
+  }
+
+  /** Judges it again with every other writer shut out, since another call of the same turn may have come first. */
+  async #record(call: ToolCall, permit: Permit, runner: Bench["runner"], ready: ReadyCall): Promise<Decision> {
+    const { id, ledger, redactor } = this.context;
+    const { site, step, event, launch, subject } = ready;
     let decision = ALLOWED;
     await ledger.record((now): RunEvent | undefined => {
       const again = current(ledger.state).execution === site.execution ? this.#rule(call, runner) : MOVED_ON;
@@ -136,12 +165,10 @@ export class Gatekeeper {
         decision = this.#denied(outcome.denied);
         return denial(this.#current, call, outcome.denied, redactor);
       }
-      decision = { decision: "ask", reason: redactor.text(askingReason(context.id, ruling)) };
+      decision = { decision: "ask", reason: redactor.text(askingReason(id, permit)) };
       return outcome.question;
     }, this.actor);
-    const { execution } = event;
-    if (launch === undefined || execution === undefined) return decision;
-    return { ...decision, start: () => execute(context, step, launch, execution, options) };
+    return decision;
   }
 
   /** Nothing if the call is approved. Otherwise its denial, or the question to ask unless that is open already. */

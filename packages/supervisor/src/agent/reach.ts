@@ -1,10 +1,10 @@
 // What no agent may change, whatever its task grants: whatever holds it to the run, and the programs that checks rely on.
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { isWrite, packageRoot, writePath } from "rbk/validator";
 import type { Confinement } from "../executor/types.js";
-import { isUnder, realPath } from "../links.js";
+import { isUnder, linkFollower, realPath } from "../links.js";
 import type { Post } from "./post.js";
 
 export type Variables = Readonly<Record<string, string | undefined>>;
@@ -27,8 +27,6 @@ const MANAGED_SETTINGS = ["/etc/claude-code", "/etc/cursor"];
 /** The same settings in any other project. */
 const SETTINGS_ANYWHERE = /\/(\.claude\/settings[^/]*|\.cursor\/(hooks|mcp)\.json|\.mcp\.json|rbk\.yaml)$/i;
 
-const NOT_NORMAL = /^[^/]|\/\.{0,2}(\/|$)/;
-
 export const homeOf = (env: Variables): string => env.HOME || homedir();
 
 let own: string[] | undefined;
@@ -41,36 +39,46 @@ function ownFolders(): string[] {
   return own;
 }
 
-export interface Guarded {
+interface Guarded {
   /** Kept from being made, too. */
   folders: string[];
   files: string[];
 }
 
-export function guardedPaths({ task, folder, guarded }: Ground, env: Variables, follow = realPath): Guarded {
+/** Only names are kept. Where their links lead is looked up for each call. */
+const named = new WeakMap<Ground, Guarded & { env: Variables }>();
+
+function namedPaths(ground: Ground, env: Variables): Guarded {
+  const known = named.get(ground);
+  if (known?.env === env) return known;
+  const { task, folder, guarded } = ground;
   const home = homeOf(env);
-  const granted = task?.scope.flatMap((capability) => writePath(capability) ?? []) ?? [];
-  // To name such a folder in `uses` is to mean it.
-  const programs = (env.PATH ?? "")
-    .split(delimiter)
-    .filter((path) => isAbsolute(path) && !granted.includes(follow(path)));
   const projects = new Set([folder, task?.cwd ?? folder].flatMap(withParents));
   // A project may itself lie in a harness's folder, as a work tree does.
   const isApart = (path: string) => !isUnder(folder, path);
-  return {
-    folders: [
-      ...[folder, home].flatMap((root) => HARNESS_FOLDERS.map((name) => join(root, name))),
-      ...(env.CLAUDE_CONFIG_DIR ? [resolve(env.CLAUDE_CONFIG_DIR)] : []),
-      ...programs,
-    ].filter(isApart),
-    files: [
-      ...guarded,
-      ...[...projects].flatMap((root) => PROJECT_FILES.map((name) => join(root, name))).filter(isApart),
-      ...HOME_FILES.map((name) => join(home, name)),
-      ...MANAGED_SETTINGS,
-      ...ownFolders(),
-    ],
-  };
+  const folders = [
+    ...[folder, home].flatMap((root) => HARNESS_FOLDERS.map((name) => join(root, name))),
+    ...(env.CLAUDE_CONFIG_DIR ? [resolve(env.CLAUDE_CONFIG_DIR)] : []),
+  ].filter(isApart);
+  const files = [
+    ...guarded,
+    ...[...projects].flatMap((root) => PROJECT_FILES.map((name) => join(root, name))).filter(isApart),
+    ...HOME_FILES.map((name) => join(home, name)),
+    ...MANAGED_SETTINGS,
+    ...ownFolders(),
+  ];
+  named.set(ground, { env, folders, files });
+  return { folders, files };
+}
+
+function guardedPaths(ground: Ground, env: Variables, follow = realPath): Guarded {
+  const { folders, files } = namedPaths(ground, env);
+  const granted = ground.task?.scope.flatMap((capability) => writePath(capability) ?? []) ?? [];
+  // To name such a folder in `uses` is to mean it.
+  const programs = (env.PATH ?? "")
+    .split(delimiter)
+    .filter((path) => isAbsolute(path) && !granted.includes(follow(path)) && !isUnder(ground.folder, path));
+  return { folders: [...folders, ...programs], files };
 }
 
 /** A sandbox can hold only what exists, or a folder that it makes for the while. */
@@ -84,8 +92,13 @@ export function withGuards(confinement: Confinement, { post, env }: Surroundings
 export function writeObstacles(post: Ground, env: Variables): (real: string, whole: boolean) => string | undefined {
   const follow = linkFollower();
   const { folders, files } = guardedPaths(post, env, follow);
-  // Both spellings, since a link to a guarded place must not be replaced either.
-  const guarded = new Set([...folders, ...files].flatMap((path) => [path, follow(path)]));
+  const guarded: string[] = [];
+  for (const path of folders.concat(files)) {
+    // Both spellings, since a link to a guarded place must not be replaced either.
+    const real = follow(path);
+    guarded.push(path.toLowerCase());
+    if (real !== path) guarded.push(real.toLowerCase());
+  }
   const scratch = follow(post.scratch);
   const granted = (post.task?.scope ?? []).filter(isWrite).map((capability) => writePath(capability) ?? "/");
   return (real, whole) => {
@@ -94,29 +107,10 @@ export function writeObstacles(post: Ground, env: Variables): (real: string, who
     // Some file systems take a name in any case.
     const folded = real.toLowerCase();
     const touches = (path: string) => isUnder(folded, path) || (whole && isUnder(path, folded));
-    return SETTINGS_ANYWHERE.test(real) || [...guarded].some((path) => touches(path.toLowerCase()))
+    return SETTINGS_ANYWHERE.test(real) || guarded.some(touches)
       ? `${real} holds settings, state or programs that the run depends on, and no agent may change it`
       : undefined;
   };
-}
-
-/** As `realPath`, for many paths at one moment. They share most of their folders, and each is looked at once. */
-function linkFollower(): (path: string) => string {
-  const known = new Map([["", false]]);
-  const mayHaveLink = (path: string): boolean => {
-    const answer = known.get(path) ?? (mayHaveLink(path.slice(0, path.lastIndexOf("/"))) || mayBeLink(path));
-    known.set(path, answer);
-    return answer;
-  };
-  return (path) => (NOT_NORMAL.test(path) || mayHaveLink(path) ? realPath(path) : path);
-}
-
-function mayBeLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-  } catch {
-    return true;
-  }
 }
 
 /** Whether the path, by its text, lies in rbk's state and outside the run's scratch folder. */
