@@ -2,8 +2,10 @@ import { matchFrom, type Span } from "./bytes.js";
 import { restOfQuoted, valueAt } from "./values.js";
 
 /** Every line on which `findPhrases` finds something holds one of these, or a key's hint. */
-export const PHRASE_HINT =
-  /bearer |:\/\/[^\0- /@:]{0,256}:[^\0- /]{1,1024}@|hooks\.slack|identified |(?:mysql|mariadb)[\w-]{0,12} |login |redis-cli |curl /i;
+export const PHRASE_HINTS = [
+  /:\/\/[^\0- /@:]{0,256}:[^\0- /]{1,1024}@/,
+  /bearer |hooks\.slack|identified |(?:mysql|mariadb)[\w-]{0,12} |login |redis-cli |curl /i,
+];
 
 /** The secret is the value that follows, or else the first group. */
 const PHRASES: RegExp[] = [

@@ -1,7 +1,7 @@
 import { matchAt, matchFrom, type Span } from "./bytes.js";
 import { DOCUMENT_HINT, type DocumentState, findInDocument, needsNextLine, unfinishedDocument } from "./documents.js";
 import { findKeyValues, KEY_HINT } from "./key-values.js";
-import { findPhrases, PHRASE_HINT } from "./phrases.js";
+import { findPhrases, PHRASE_HINTS } from "./phrases.js";
 import { findPrivateKeys, type KeyState } from "./private-keys.js";
 import { findTokens, TOKEN_HINT, unfinishedToken } from "./tokens.js";
 import type { UserPattern } from "./user-patterns.js";
@@ -11,7 +11,7 @@ const WINDOW = 20 * 1024;
 const OVERLAP = 4 * 1024;
 
 /** Lines without any of these are skipped. Several small expressions are faster than one large one. */
-const HINTS = [KEY_HINT, PHRASE_HINT, TOKEN_HINT, DOCUMENT_HINT].map((hint) => new RegExp(hint, `${hint.flags}g`));
+const HINTS = [KEY_HINT, ...PHRASE_HINTS, TOKEN_HINT, DOCUMENT_HINT].map((hint) => new RegExp(hint, `${hint.flags}g`));
 const LINE_END = /[\r\n]/g;
 const WRAPPED_BASE64 = /^([ \t]*)[A-Za-z\d+/]+=*$/;
 const FULL_BASE64_LINE = /^[A-Za-z\d+/]{60,76}$/;
@@ -107,7 +107,7 @@ function readLine(line: string, before: State, spans: Span[]): State {
 
   const keyed = KEY_HINT.test(line);
   if (keyed) findKeyValues(line, spans);
-  if (keyed || PHRASE_HINT.test(line)) findPhrases(line, spans);
+  if (keyed || PHRASE_HINTS.some((hint) => hint.test(line))) findPhrases(line, spans);
   return {
     key: findPrivateKeys(line, before.key, spans),
     document: findInDocument(line, before.document, spans),
