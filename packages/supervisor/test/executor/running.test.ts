@@ -100,6 +100,20 @@ test("commands that run at once keep their output apart", async () => {
   expect(results.map(({ stdout }) => stdout)).toEqual(names.map((name) => `${name}\n${name}\n`));
 });
 
+test("commands that run in turn get all of their own output and no other, however slow the receiver", async () => {
+  for (const [turn, size] of [1, 70_000, 0, 200_000, 3, 65_536, 0, 5].entries()) {
+    const received = { stdout: "", stderr: "" };
+    const print = `head -c ${size} /dev/zero | tr '\\0' ${turn}`;
+    await run(`${print}; ${print} >&2`, {
+      onOutput(stream, chunk) {
+        received[stream] += chunk;
+        return turn % 3 === 0 ? undefined : sleep(5);
+      },
+    });
+    expect(received).toEqual({ stdout: String(turn).repeat(size), stderr: String(turn).repeat(size) });
+  }
+});
+
 test("descriptors do not pile up", async () => {
   await run("true");
   const before = readdirSync("/proc/self/fd").length;
