@@ -1,5 +1,6 @@
 // RBK_FUZZ=100 makes each fuzzer try 100 times as many cases, and times the repeats. RBK_FUZZ_SEED gives other cases.
-import { runInNewContext } from "node:vm";
+import { writeSync } from "node:fs";
+import { createContext, runInContext } from "node:vm";
 import fc from "fast-check";
 import { type Diagnostic, InvalidFileError, type SourceFile, UsageError } from "rbk/validator";
 import { expect, onTestFinished, test } from "vitest";
@@ -42,6 +43,7 @@ export function fuzz<Case>(name: string, runs: number, cases: fc.Arbitrary<Case>
       const shown = JSON.stringify(result.counterexample?.[0])?.slice(0, 3000);
       faults.set(kindOf(result.errorInstance), `${describeError(result.errorInstance)}\n    on ${shown}`);
     }
+    if (IS_LONG) for (const fault of faults.values()) writeSync(2, `${name}: ${fault}\n`);
     if (faults.size > 0) expect.fail([...faults.values()].join("\n\n"));
   });
 }
@@ -61,7 +63,7 @@ export async function unlessRefused<Result>(work: () => Result): Promise<Awaited
 
 /** The words of an error that was caught and passed on, and that no user can act upon. */
 export const INTERNAL =
-  /Cannot (read|destructure|convert)|is not (a function|iterable)|call stack|the script cannot be read/;
+  /Cannot (read|destructure|convert)|is not (a function(?! that)|iterable)|call stack|the script cannot be read/;
 
 export function expectPlaced(diagnostics: readonly Diagnostic[], sources: readonly SourceFile[]): void {
   for (const diagnostic of diagnostics) {
@@ -91,7 +93,9 @@ const GROWTH = 4;
 /** Linear work takes 4 times as long, and quadratic work 16 times. */
 const MOST_SLOWDOWN = 9;
 const WORTH_TIMING_MS = 25;
-const HANG_MS = 120_000;
+const HANG_MS = 60_000;
+/** Only a script in a context can be stopped in the middle of a loop. */
+const timed = createContext();
 
 /** Long repeats and deep nestings of each token. A quick run tries a few, and only a long one times them. */
 export function repeats(name: string, language: Language, read: (text: string) => unknown) {
@@ -112,25 +116,35 @@ export function repeats(name: string, language: Language, read: (text: string) =
     const text = frame.replace("…", () => (close === undefined ? opened : `${opened}a${close.repeat(times)}`));
     const before = process.cpuUsage();
     try {
-      runInNewContext("work()", { work: () => read(text) }, { timeout: HANG_MS });
+      timed.work = () => read(text);
+      runInContext("work()", timed, { timeout: HANG_MS });
     } catch (error) {
       if (!isForeseen(error)) throw error;
     }
     return process.cpuUsage(before).user / 1000;
   }
 
+  function faultOf(each: (typeof all)[number]): string | undefined {
+    try {
+      const first = cost(each, size);
+      if (first < WORTH_TIMING_MS || !IS_LONG) return undefined;
+      const small = first > WORTH_TIMING_MS * MOST_SLOWDOWN ? size / GROWTH : size;
+      const [short, long] = [cost(each, small), cost(each, small * GROWTH)];
+      const most = Math.max(short, WORTH_TIMING_MS / 2) * MOST_SLOWDOWN;
+      const isSlow = long > most && cost(each, small * GROWTH) > most;
+      return isSlow ? `${Math.round(short)} ms for ${small} characters, then ${Math.round(long)} ms` : undefined;
+    } catch (error) {
+      return describeError(error);
+    }
+  }
+
   test(`${name}: long repeats and deep nestings`, { timeout: TIMEOUT }, () => {
     const faults: string[] = [];
     for (const each of cases) {
-      try {
-        if (cost(each, size) < WORTH_TIMING_MS || !IS_LONG) continue;
-        const [short, long] = [cost(each, size), cost(each, size * GROWTH)];
-        const most = Math.max(short, WORTH_TIMING_MS / 2) * MOST_SLOWDOWN;
-        if (long > most && cost(each, size * GROWTH) > most)
-          faults.push(`${JSON.stringify(each)}: ${Math.round(short)} ms, then ${Math.round(long)} ms`);
-      } catch (error) {
-        faults.push(`${JSON.stringify(each)}: ${describeError(error)}`);
-      }
+      const fault = faultOf(each);
+      if (fault === undefined) continue;
+      faults.push(`${JSON.stringify(each)}: ${fault}`);
+      if (IS_LONG) writeSync(2, `${name}: ${faults.at(-1)}\n`);
     }
     if (IS_LONG) console.info(`${name}: ${cases.length} repeats`);
     if (faults.length > 0) expect.fail(faults.join("\n"));

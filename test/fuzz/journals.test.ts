@@ -13,12 +13,12 @@ import {
   ScriptedExecutor,
   type Store,
   Supervisor,
+  sha256,
 } from "rbk/supervisor";
 import { loadRunbook } from "rbk/validator";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { formatSummary } from "../../packages/cli/src/run/summary.js";
 import { styleFor } from "../../packages/cli/src/style.js";
-import { encode, NO_RECORD } from "../../packages/supervisor/src/journal/codec.js";
 import { action, book, check, manual, step } from "../support/runs.js";
 import { type Change, changed, changes } from "./generators.js";
 import { fuzz, place, unlessRefused } from "./harness.js";
@@ -86,10 +86,13 @@ async function driveToEnd(run: Run): Promise<void> {
   }
 }
 
-const journals: JournalRecord[][] = [];
+let journals: JournalRecord[][];
+/** The folder of their runbook. */
+let journalsOf: string;
 
 async function realJournals(): Promise<JournalRecord[][]> {
-  if (journals.length > 0) return journals;
+  if (journalsOf === place()) return journals;
+  [journalsOf, journals] = [place(), []];
   for (const [name, text] of Object.entries(FILES)) writeFileSync(join(place(), name), text);
   const runbook = await loadRunbook(join(place(), "runbook.yaml"));
   for (const failing of [[], [0, 6], [4, 5]]) {
@@ -103,12 +106,12 @@ async function realJournals(): Promise<JournalRecord[][]> {
 }
 
 function hashedAgain(records: unknown[]): string {
-  let head = NO_RECORD;
-  const lines = records.map((given) => {
+  let hash = "";
+  const lines = records.map((given, index) => {
     const { seq: _seq, hash: _hash, ...event } = Object(given);
-    const { line, record } = encode(event, head);
-    head = record;
-    return `${line}\n`;
+    const record = { seq: index + 1, ...event };
+    hash = sha256(hash + JSON.stringify(record));
+    return `${JSON.stringify({ ...record, hash })}\n`;
   });
   return lines.join("");
 }
@@ -124,11 +127,12 @@ async function readEveryWay([which, length, list]: [number, number, Change[]]): 
 
   const supervisor = supervisorOn(store);
   expect(await supervisor.list()).toHaveLength(1);
+  const transcript = await unlessRefused(() => supervisor.transcript(id));
+  if (list.length === 0) expect(transcript?.records).toEqual(records);
+  if (!transcript) return;
   await unlessRefused(() =>
     learn(join(place(), "runbook.yaml"), { env: { HOME: place(), RBK_HOME: store.home }, dryRun: true }),
   );
-  const transcript = await unlessRefused(() => supervisor.transcript(id));
-  if (!transcript) return;
   formatSummary(await transcript.summary(), styleFor(process.stdout));
   timelineOf(transcript.records);
   await unlessRefused(async () => {
@@ -146,6 +150,8 @@ async function readEveryWay([which, length, list]: [number, number, Change[]]): 
   await unlessRefused(() => run.close());
   expect((await supervisor.status(id)).run).toBe(run.id);
 }
+
+test("a journal that is only hashed again is read whole", () => readEveryWay([0, 99, []]));
 
 const lengths = fc.oneof(fc.noBias(fc.integer({ min: 1, max: 40 })), fc.constant(99));
 fuzz(

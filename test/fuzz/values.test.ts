@@ -15,7 +15,7 @@ import {
   shapeOf,
   valueWords,
 } from "rbk/validator";
-import { expect } from "vitest";
+import { expect, test } from "vitest";
 import { matchesPattern } from "../../packages/supervisor/src/policy/policy.js";
 import { CapabilitySet } from "../../packages/validator/src/capabilities.js";
 import { regexFault } from "../../packages/validator/src/values/regex.js";
@@ -56,7 +56,7 @@ repeats("paths", { tokens: PATH, frames: ["$…", "$['…"] }, (path) =>
 
 const VALUE = tokensOf("0·1·9·00·.·-·+·e·E·e-·e21·ms·s·m·h·d·true·a·/·:·http://·@·[·%");
 const PATTERN = tokensOf(
-  "a·-·\\-·.·*·+·?·{0}·{0,2}·{1}·|·(·)·(?:·(?i)·(?P<n>·[·]·[^·[a-z]·[+-9]·\\d·\\w·\\W·\\b·^·$·\\x2d·[[:punct:]]·\\Q·\\E",
+  "a·-·\\-·.·*·+·?·{0}·{0,2}·{1}·|·(·)·(?:·(?i)·(?P<n>·[·]·[^·[a-z]·[+-9]·\\d·\\w·\\W·\\b·^·$·\\x2d·[[:punct:]]·[[:^alpha:]]·[:·:]·\\Q·\\E",
 );
 const TYPES = ["string", "name", "word", "integer", "number", "boolean", "path", "url", "duration"] as const;
 
@@ -134,7 +134,8 @@ fuzz(
     expect(matchesPattern(pattern, text)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text));
   },
 );
-repeats("capabilities", { tokens: tokensOf("a·/·a/·../·./·*·a*· ") }, (text) => [
+// Node takes quadratic time to normalise `../../…`, which shows only far past the longest path that a system takes.
+repeats("capabilities", { tokens: tokensOf("a·/·a/·../·./·*·a*· "), size: 4096 }, (text) => [
   covers(`fs:write:${text}`, `fs:write:${text}b`),
   lineIsLike(text, `${text}b`.split("*")),
 ]);
@@ -147,3 +148,7 @@ fuzz("a search gives each runbook at most once", 40, soup(QUERY), (query) => {
   expect(new Set(names).size).toBe(names.length);
 });
 repeats("queries", { tokens: QUERY, size: 2000 }, (query) => library.search(query));
+
+test.each(["/", "/.", "//", "/a/.."])("the root, written %s, covers every write", (root) => {
+  expect(covers(`fs:write:${root}`, "fs:write")).toBe(true);
+});

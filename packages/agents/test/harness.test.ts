@@ -80,3 +80,8 @@ test("no input makes a tool that changes things pass, or pass for a reader", () 
 test("each of rbk's tools is known as its own", () => {
   expect(TOOLS.filter(({ name }) => claudeCodeCalls({ name: `mcp__rbk__${name}`, input: {} }).length > 0)).toEqual([]);
 });
+
+test("a folder that is not text is refused, and never guessed at", () => {
+  const input = { command: "ls", working_directory: { toString: 1 } };
+  expect(() => cursorCalls({ name: "Shell", input, cwd: "/p" })).toThrow("not text");
+});

@@ -31,7 +31,7 @@ export function covers(held: string, wanted: string): boolean {
   if (wanted.startsWith("env:")) return held === "host" || (held.endsWith("*") && wanted.startsWith(held.slice(0, -1)));
   const folder = writePath(held);
   const path = writePath(wanted);
-  if (held === WRITE || folder === "/") return isWrite(wanted);
+  if (held === WRITE || (folder?.startsWith("/") && posix.join(folder, "/") === "/")) return isWrite(wanted);
   return folder !== undefined && path !== undefined && isWithin(folder, path);
 }
 

@@ -115,7 +115,8 @@ test.each<[string, string, Value[]]>([
 
 test("a pattern is taken to rule out a leading dash only when it does", () => {
   const admits = (pattern: string) => shapeOf({ type: "string", secret: false, pattern }).mayStartWithDash;
-  expect(["(/a)+", "a|b", "(?:a|(b|c))d", "^(x)"].filter(admits)).toEqual([]);
+  expect(["(/a)+", "a|b", "(?:a|(b|c))d", "^(x)", "[[:alpha:]]+"].filter(admits)).toEqual([]);
+  expect(["[[:alpha:]]*", "[[:digit:]]?-", "[[:^alpha:]]"].filter((pattern) => !admits(pattern))).toEqual([]);
   const pieces = fc.constantFrom(
     "a",
     "-",

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { ToolCall } from "rbk/supervisor";
+import { UsageError } from "rbk/validator";
 import { CLAUDE_CODE_TOOLS, writing } from "./claude-code.js";
 import {
   each,
@@ -51,5 +52,6 @@ export function cursorCalls({ name, input, cwd }: ToolUse): ToolCall[] {
   if (name.startsWith("MCP:") && isOwnTool(name.slice("MCP:".length))) return [];
   const fields = typeof input === "string" ? { patch: input } : fieldsOf(input);
   const folder = name === "Shell" ? fields.working_directory || fields.cwd : undefined;
-  return translate(TOOLS, { name, input: fields, cwd: folder ? resolve(cwd ?? "", String(folder)) : cwd });
+  if (folder && typeof folder !== "string") throw new UsageError("the folder of its command is not text");
+  return translate(TOOLS, { name, input: fields, cwd: folder ? resolve(cwd ?? "", folder as string) : cwd });
 }

@@ -28,7 +28,7 @@ export const readEvent = (installedFor: Harness, text: string): HookEvent => eve
 /** An event that follows a call, with the calls that the event before it had. Any other event has none. */
 export function readResultEvent(installedFor: Harness, text: string): { event: HookEvent; payload: Fields } {
   const payload = parse(text);
-  const isResult = /^postToolUse(Failure)?$/i.test(String(payload.hook_event_name));
+  const isResult = /^postToolUse(Failure)?$/i.test(textOf(payload.hook_event_name) ?? "");
   return { event: eventOf(installedFor, { ...payload, hook_event_name: isResult ? "preToolUse" : "other" }), payload };
 }
 

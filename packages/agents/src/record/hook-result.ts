@@ -54,7 +54,7 @@ function resultOf(payload: Fields, hasFailed: boolean): Result | undefined {
 /** Nothing if the call has no result: it was denied, or runs on in the background. */
 export function entryOf(call: ToolCall, cwd: string, payload: Fields): RecordedEntry | undefined {
   if (payload.failure_type === "permission_denied" || call.tool === "background shell") return undefined;
-  const failed = /failure$/i.test(String(payload.hook_event_name));
+  const failed = /failure$/i.test(textOf(payload.hook_event_name) ?? "");
   if (call.tool === "shell") {
     const result = typeof call.command === "string" && resultOf(payload, failed);
     // In Claude Code only the folder carries over to the next command.

@@ -94,7 +94,12 @@ export function analyzeCommand(script: string, options: AnalyzeOptions = {}): Co
     return context.findings.result;
   } catch (error) {
     // The parser recurses, so a script can be too deep for it as well.
-    const cause = error instanceof TooComplex ? error.message : "cannot be read";
+    const cause =
+      error instanceof TooComplex
+        ? error.message
+        : error instanceof RangeError
+          ? "is nested too deep"
+          : "cannot be read";
     const findings = context?.findings ?? new Findings();
     const span = { start: 0, end: script.length };
     findings.abandon({

@@ -2,7 +2,7 @@ import { LIMITS } from "../limits.js";
 import type { ValueShape } from "../shell/types.js";
 import { closest, count, didYouMean, quote, series } from "../wording.js";
 import { parseDuration } from "./duration.js";
-import { compileRegex } from "./regex.js";
+import { compileRegex, regexFault } from "./regex.js";
 
 export type Scalar = string | number | boolean;
 export type Value = Scalar | Scalar[];
@@ -116,7 +116,8 @@ function mayStartWithDash({ type, pattern, secret, min, values }: ValueSpec): bo
   return pattern === undefined ? secret : patternAdmitsDash(pattern);
 }
 
-const CLASS_OR_ESCAPE = /\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\./gs;
+const CLASS_OR_ESCAPE = /\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\./gs;
+const OPENING_ATOM = /^\^?(\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\\[dw./]|[\w/])/;
 const MOST_GROUP_DEPTH = 8;
 
 /** No only when sure: each alternative opens with a required atom that is not `-`, or a required group of such. */
@@ -134,8 +135,9 @@ function patternAdmitsDash(pattern: string, depth = 0): boolean {
       const inside = alternative.slice(group[1]?.length, group[0].length - 1);
       return patternAdmitsDash(inside.replace(/^\?:/, ""), depth + 1);
     }
-    const opening = /^\^?(\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\\[dw./]|[\w/])(?![*?]|\{0)/.exec(alternative)?.[1];
-    return opening === undefined || compileRegex(opening).matchesWhole("-");
+    const [whole = "", opening] = OPENING_ATOM.exec(alternative) ?? [];
+    if (opening === undefined || /^(?:[*?]|\{0)/.test(alternative.slice(whole.length))) return true;
+    return regexFault(opening) !== undefined || compileRegex(opening).matchesWhole("-");
   });
 }
 
