@@ -25,7 +25,7 @@ export function realFiles(folder: string, name: RegExp): Map<string, string> {
 }
 
 /** Any position, evenly. fast-check would favour the ends. */
-const position = fc.noBias(fc.nat(1_000_003));
+export const position = fc.noBias(fc.nat(1_000_003));
 
 /** One of the texts after a few slips: a token put in, a part cut out, or a line lost, doubled or moved. */
 export function mutated(texts: readonly string[], tokens: readonly string[]): fc.Arbitrary<string> {

@@ -41,9 +41,10 @@ export function fuzz<Case>(name: string, runs: number, cases: fc.Arbitrary<Case>
       left -= result.numRuns;
       if (!result.failed) break;
       const shown = JSON.stringify(result.counterexample?.[0])?.slice(0, 3000);
-      faults.set(kindOf(result.errorInstance), `${describeError(result.errorInstance)}\n    on ${shown}`);
+      const fault = `${describeError(result.errorInstance)}\n    on ${shown}`;
+      faults.set(kindOf(result.errorInstance), fault);
+      if (IS_LONG) writeSync(2, `${name}: ${fault}\n`);
     }
-    if (IS_LONG) for (const fault of faults.values()) writeSync(2, `${name}: ${fault}\n`);
     if (faults.size > 0) expect.fail([...faults.values()].join("\n\n"));
   });
 }
@@ -126,13 +127,16 @@ export function repeats(name: string, language: Language, read: (text: string) =
 
   function faultOf(each: (typeof all)[number]): string | undefined {
     try {
-      const first = cost(each, size);
-      if (first < WORTH_TIMING_MS || !IS_LONG) return undefined;
-      const small = first > WORTH_TIMING_MS * MOST_SLOWDOWN ? size / GROWTH : size;
-      const [short, long] = [cost(each, small), cost(each, small * GROWTH)];
-      const most = Math.max(short, WORTH_TIMING_MS / 2) * MOST_SLOWDOWN;
-      const isSlow = long > most && cost(each, small * GROWTH) > most;
-      return isSlow ? `${Math.round(short)} ms for ${small} characters, then ${Math.round(long)} ms` : undefined;
+      // An expression backtracks over single characters, and a reader passes those fastest.
+      const length = IS_LONG && each.unit.length <= 2 ? size * GROWTH : size;
+      const first = cost(each, length);
+      if (first < WORTH_TIMING_MS || !IS_LONG || first < cost(each, length / GROWTH) * MOST_SLOWDOWN) return undefined;
+      // Collecting garbage can look the same, though not twice.
+      const [short, long] = [cost(each, length), cost(each, length * 2)];
+      const isSlow = short > WORTH_TIMING_MS && long > short * 3.2;
+      return isSlow
+        ? `${Math.round(short)} ms for ${length} characters, and ${Math.round(long)} for twice that`
+        : undefined;
     } catch (error) {
       return describeError(error);
     }

@@ -1,9 +1,18 @@
 // Journals whose records are changed and then hashed again, so that they get past the chain to all that reads them.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { learn } from "rbk/agents";
-import { readReport, renderMermaid, reportHtml, reportMarkdown, timelineOf } from "rbk/render";
+import {
+  marginBlocks,
+  readReport,
+  renderMermaid,
+  reportHtml,
+  reportMarkdown,
+  timelineOf,
+  timelineText,
+} from "rbk/render";
 import {
   FileStore,
   type JournalRecord,
@@ -17,10 +26,12 @@ import {
 } from "rbk/supervisor";
 import { loadRunbook } from "rbk/validator";
 import { expect, test } from "vitest";
+import { storedOutput } from "../../packages/cli/src/report/stored-output.js";
 import { formatSummary } from "../../packages/cli/src/run/summary.js";
 import { styleFor } from "../../packages/cli/src/style.js";
+import { validate } from "../../packages/supervisor/src/generated/journal-check.js";
 import { action, book, check, manual, step } from "../support/runs.js";
-import { type Change, changed, changes } from "./generators.js";
+import { changed, changes, position } from "./generators.js";
 import { fuzz, place, unlessRefused } from "./harness.js";
 
 const FILES = {
@@ -116,25 +127,26 @@ function hashedAgain(records: unknown[]): string {
   return lines.join("");
 }
 
-async function readEveryWay([which, length, list]: [number, number, Change[]]): Promise<void> {
-  const records = (await realJournals())[which];
-  const id = records[0].run;
+const LAYOUT = { entry: ({ text }) => text, ...marginBlocks(String, "", "") };
+
+/** Resolves with the records, if they were read. */
+async function readEveryWay(id: string, records: unknown[]): Promise<unknown> {
   const store = new FileStore(join(place(), "state"));
   const folder = join(store.home, "runs", id);
   rmSync(store.home, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, "journal.jsonl"), hashedAgain(changed(records.slice(0, length), list)));
+  writeFileSync(join(folder, "journal.jsonl"), hashedAgain(records));
 
   const supervisor = supervisorOn(store);
   expect(await supervisor.list()).toHaveLength(1);
   const transcript = await unlessRefused(() => supervisor.transcript(id));
-  if (list.length === 0) expect(transcript?.records).toEqual(records);
   if (!transcript) return;
   await unlessRefused(() =>
     learn(join(place(), "runbook.yaml"), { env: { HOME: place(), RBK_HOME: store.home }, dryRun: true }),
   );
   formatSummary(await transcript.summary(), styleFor(process.stdout));
-  timelineOf(transcript.records);
+  for await (const text of timelineText(timelineOf(transcript.records), LAYOUT, storedOutput(transcript.journal)))
+    expect(text).toBeTypeOf("string");
   await unlessRefused(async () => {
     const report = await readReport(transcript, { graph: false });
     reportHtml(report);
@@ -145,18 +157,65 @@ async function readEveryWay([which, length, list]: [number, number, Change[]]): 
     renderMermaid(trace.runbook, { trace });
   });
   const run = await unlessRefused(() => supervisor.open(id));
-  if (!run) return;
+  if (!run) return transcript.records;
   await unlessRefused(() => driveToEnd(run));
   await unlessRefused(() => run.close());
   expect((await supervisor.status(id)).run).toBe(run.id);
+  return transcript.records;
 }
 
-test("a journal that is only hashed again is read whole", () => readEveryWay([0, 99, []]));
+test("a journal that is only hashed again is read whole", async () => {
+  const [records] = await realJournals();
+  expect(await readEveryWay(records[0].run, records)).toEqual(records);
+});
 
 const lengths = fc.oneof(fc.noBias(fc.integer({ min: 1, max: 40 })), fc.constant(99));
+
 fuzz(
   "a changed journal is read, shown and resumed, or refused",
-  15,
+  10,
   fc.tuple(fc.nat(2), lengths, changes),
-  readEveryWay,
+  async ([which, length, list]) => {
+    const records = (await realJournals())[which];
+    await readEveryWay(records[0].run, changed(records.slice(0, length), list));
+  },
 );
+
+const TRIES = 50;
+
+fuzz(
+  "so is one with a changed record that still fits the schema",
+  15,
+  fc.tuple(fc.nat(2), position, lengths, changes),
+  async ([which, at, after, [[kind, here, there, odd]]]) => {
+    const records = [...(await realJournals())[which]];
+    const id = records[0].run;
+    const index = at % 4 === 0 ? 0 : (at >> 2) % records.length;
+    const before = JSON.stringify(records[index]);
+    for (let turn = 0; turn < TRIES; turn++) {
+      const record = changed(records[index], [[(kind + turn) % 3, here + (turn >> 3), there + turn, odd]]);
+      if (!validate(record) || JSON.stringify(record) === before) continue;
+      try {
+        return await readEveryWay(id, records.with(index, record).slice(0, index + after));
+      } catch (error) {
+        const fields = Object.keys(records[index]).filter(
+          (key) => !isDeepStrictEqual(record[key], records[index][key]),
+        );
+        error.message += `, where ${record.type} has ${JSON.stringify(record, (key, value) => (key in record && !fields.includes(key) ? undefined : value))}`;
+        throw error;
+      }
+    }
+  },
+);
+
+test.each([
+  ["a text for a list input", /"nodes":\["a","b"\]/, '"nodes":"a"'],
+  ["no value for an input", /"nodes":\["a","b"\]/, ""],
+  ["a question about a step that there is not", /(?<="for":"manual","step":)"tell"/, '"a/b"'],
+  ["an approval with an unknown answer", /"choice":"approve"/, '"choice":"constructor"'],
+])("so is one with %s", async (_, part, slip) => {
+  const [records] = await realJournals();
+  const text = JSON.stringify(records);
+  expect(text).toMatch(part);
+  await readEveryWay(records[0].run, JSON.parse(text.replace(part, slip)));
+});

@@ -1,6 +1,6 @@
 // All that the stored runs say about each step of a runbook as it is today.
 import { type FileStore, type JournalRecord, pinnedRunbook, Supervisor, type Transcript } from "rbk/supervisor";
-import { type Step, stepOf, UsageError, type ValidRunbook } from "rbk/validator";
+import { type Step, UsageError, type ValidRunbook } from "rbk/validator";
 import { commandsOfTasks, type TaskWork } from "../record/run.js";
 import { Sieve } from "./journals.js";
 import { digestsOnDisk, type FileDigests, meaningOf } from "./meaning.js";
@@ -160,12 +160,16 @@ class Gatherer {
     if (places.has(name)) return places.get(name);
     const calls = name.split("/");
     const id = calls.pop() as string;
-    const owner = calls.reduce((caller, call) => stepOf(caller, call).call?.runbook as ValidRunbook, root);
+    // A question's step is only a label to the core, so the replay has not checked it.
+    const find = (book: ValidRunbook | undefined, wanted: string) => book?.steps.find((step) => step.id === wanted);
+    const owner = calls.reduce<ValidRunbook | undefined>((caller, call) => find(caller, call)?.call?.runbook, root);
+    const pinned = find(owner, id);
+    if (!owner || !pinned) return undefined;
     const evidence = this.sieve.isOwn(owner.file) ? this.steps.get(id) : undefined;
     const place = evidence && {
       evidence,
       file: owner.file,
-      isSame: meaningOf(stepOf(owner, id), owner, digests) === meaningOf(evidence.step, this.runbook, this.#digests),
+      isSame: meaningOf(pinned, owner, digests) === meaningOf(evidence.step, this.runbook, this.#digests),
     };
     places.set(name, place);
     return place;

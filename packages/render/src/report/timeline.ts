@@ -173,7 +173,10 @@ export function approvalsOf(records: readonly JournalRecord[], open: number | un
       if (approval && record.type === "expired") approval.verdict = "expired";
       else if (approval && record.type === "answered") {
         const { at, actor, note, choice } = record;
-        Object.assign(approval, { verdict: VERDICTS[choice], answer: { at, actor, note } });
+        Object.assign(approval, {
+          verdict: Object.hasOwn(VERDICTS, choice) ? VERDICTS[choice] : approval.verdict,
+          answer: { at, actor, note },
+        });
       }
     }
   }

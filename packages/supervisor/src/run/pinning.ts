@@ -1,6 +1,6 @@
 import { causeOf, checksOf, SourceFile, UsageError, Validator, type ValidRunbook, withCallees } from "rbk/validator";
 import type { RunStarted } from "../core/events.js";
-import { sha256 } from "../journal/codec.js";
+import { DamagedJournalError, sha256 } from "../journal/codec.js";
 import { filesOf, identify, readListed } from "../versions/digest.js";
 
 type Pinned = Pick<RunStarted, "digest" | "files" | "sources" | "programs" | "checks_only">;
@@ -25,7 +25,7 @@ export function pinSources(runbook: ValidRunbook): Pinned {
 }
 
 /** The runbook as it was when the run started, whatever has become of its files. */
-export function pinnedRunbook({ run, sources, programs, checks_only }: RunStarted): ValidRunbook {
+export function pinnedRunbook({ run, sources, programs, checks_only, inputs }: RunStarted): ValidRunbook {
   const byFile = new Map(sources.map((source) => [source.file, source]));
   const sourceOf = (file = "") => new SourceFile(file, byFile.get(file)?.text ?? "");
   const validator = new Validator({
@@ -34,12 +34,21 @@ export function pinnedRunbook({ run, sources, programs, checks_only }: RunStarte
     resolve: (reference, from) => sourceOf(byFile.get(from)?.calls[reference]),
   });
   const { runbook, diagnostics } = validator.validate(sourceOf(sources[0]?.file));
-  if (runbook) return checks_only ? checksOf(runbook, checks_only.unproven) : runbook;
+  if (runbook) {
+    const pinned = checks_only ? checksOf(runbook, checks_only.unproven) : runbook;
+    const misfit = pinned.inputs.find(({ name, list }) => !fits(inputs[name], list !== undefined));
+    if (!misfit) return pinned;
+    throw new DamagedJournalError(`the journal of ${run}`, 1, `its input "${misfit.name}" does not fit its runbook`);
+  }
   const fault = diagnostics.find(({ severity }) => severity === "error")?.message;
   throw new UsageError(
     `this rbk finds a fault in the runbook of run ${run} (${fault}); go on with the rbk that started it, or see what was done with \`rbk log\``,
   );
 }
+
+/** A secret is stored as a key, whether it is a list or not. */
+const fits = (held: RunStarted["inputs"][string] | undefined, isList: boolean) =>
+  Array.isArray(held) ? isList : typeof held === "object" || (held !== undefined && !isList);
 
 function bytesOf(file: string): Buffer {
   try {
