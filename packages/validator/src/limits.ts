@@ -11,6 +11,8 @@ export const LIMITS = {
   executions: 100_000,
   outputBytes: 16 * MiB,
   valueBytes: 64 * 1024,
+  /** Of a regular expression, as written and with its counted repeats written out. */
+  regexSize: 10_000,
   diagnostics: 2000,
   listItems: 100,
   /** How many folders are searched for a project's runbooks where git cannot list them. */

@@ -12,7 +12,7 @@ import type { Programs } from "./shell/index.js";
 import { Document } from "./source/document.js";
 import { UsageError } from "./usage-error.js";
 import { toDiagnostics } from "./validator.js";
-import { REGEX_HELP, regexFault } from "./values/regex.js";
+import { regexFault } from "./values/regex.js";
 import { closest, didYouMean, quote } from "./wording.js";
 
 const PROJECT_FILE = "rbk.yaml";
@@ -179,7 +179,7 @@ function* meaningFaults({ warnings = {}, redact = [], runbooks = [] }: SettingsF
     }
   }
   for (const [index, pattern] of redact.entries()) {
-    const message = regexFault(pattern);
-    if (message) yield { rule: "schema", at: { path: ["redact", index] }, message, help: REGEX_HELP };
+    const fault = regexFault(pattern);
+    if (fault) yield { rule: "schema", at: { path: ["redact", index] }, ...fault };
   }
 }

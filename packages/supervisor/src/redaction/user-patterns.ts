@@ -1,4 +1,4 @@
-import { createRequire } from "node:module";
+import { compileRegex } from "rbk/validator";
 import type { RE2JS } from "re2js";
 import type { Span } from "./bytes.js";
 
@@ -16,10 +16,8 @@ export class UserPattern {
   readonly #expression: RE2JS;
 
   constructor(source: string) {
-    // Loaded only for a user who has patterns: it takes 10 ms.
-    const re2js: typeof import("re2js") = createRequire(import.meta.url)("re2js");
     try {
-      this.#expression = re2js.RE2JS.compile(source);
+      this.#expression = compileRegex(source).re2;
     } catch (error) {
       throw new Error(`the masking pattern ${JSON.stringify(source)} is not valid RE2: ${(error as Error).message}`);
     }

@@ -1,6 +1,6 @@
 import type { Assert, Predicate } from "../generated/runbook-types.js";
 import { fillPlaceholders, solePlaceholder } from "../values/placeholders.js";
-import { quoteRegex } from "../values/regex.js";
+import { quoteRegex, regexFault } from "../values/regex.js";
 import { type Value, valueText } from "../values/value.js";
 import { Unavailable } from "./observation.js";
 import { combine, likeLines, negate, OPERATORS, type Operator, type Truth } from "./operators.js";
@@ -80,6 +80,9 @@ function test(predicate: Predicate, root: unknown, lookup: Lookup): Verdict {
   }
   const wanted =
     operator === "matches" || operator === "like" ? patternOf(operator, written as string, lookup) : expected;
+  // The values that are filled in can take it past the limit.
+  const unusable = operator === "matches" && regexFault(wanted as string);
+  if (unusable) return { truth: undefined, evidence: { ...evidence, absent: unusable.message } };
   return settle(matches, false, (seen) => ({
     truth: OPERATORS[operator](seen, wanted),
     evidence: { path, operator, negated: false, expected, seen },

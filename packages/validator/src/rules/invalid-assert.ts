@@ -9,7 +9,7 @@ import type { Draft, Node } from "../model/draft.js";
 import type { Capture } from "../model/runbook.js";
 import { valueAtPath } from "../model/uses.js";
 import { fillPlaceholders, findPlaceholders, solePlaceholder } from "../values/placeholders.js";
-import { compileRegex, REGEX_HELP, regexFault } from "../values/regex.js";
+import { compileRegex, regexFault } from "../values/regex.js";
 import { isNumeric, type ValueSpec } from "../values/value.js";
 import { closest, didYouMean, quote, series } from "../wording.js";
 import type { Rule } from "./rule.js";
@@ -68,11 +68,11 @@ function checkCapture({ path, list, type, match }: Capture, at: DataPath, findin
     report("path", `this path gives a list, which is never a ${type}`, help);
   }
   if (match === undefined) return;
-  const message = regexFault(match);
+  const unusable = regexFault(match);
   if (findPlaceholders(match).length > 0) {
     const help = "pick the line in the command, where a value can go, and capture from that";
     report("match", "a placeholder is not filled in here", help);
-  } else if (message) report("match", message, REGEX_HELP);
+  } else if (unusable) report("match", unusable.message, unusable.help);
   else if (compileRegex(match).re2.groupCount() === 0)
     report("match", "this expression has no group to keep", "put `( )` around the part to capture");
 }
@@ -238,8 +238,9 @@ function operandFault(
   } else if (operator === "contains" || operator === "matches" || operator === "like") {
     if (wanted === "list")
       return { message: `"${operator}" takes one value, not a list`, help: "use `in` to test against a list" };
-    const message = operator === "matches" ? regexFault(fillPlaceholders(operand as string, () => "(?:x)")) : undefined;
-    if (message) return { message, help: REGEX_HELP };
+    const unusable =
+      operator === "matches" ? regexFault(fillPlaceholders(operand as string, () => "(?:x)")) : undefined;
+    if (unusable) return unusable;
     if (seen === "number" || seen === "boolean") return never("use `eq` or `in`");
     if (seen === "list" && operator !== "contains") return never("test its items with `[*]` and `some` or `every`");
   } else if ((operator === "some" || operator === "every") && seen === "list") {

@@ -3,7 +3,7 @@ import type { GivenCapture, ItemSpec } from "../generated/runbook-types.js";
 import { LIMITS } from "../limits.js";
 import { quote } from "../wording.js";
 import { parseDuration } from "./duration.js";
-import { REGEX_HELP, regexFault } from "./regex.js";
+import { regexFault } from "./regex.js";
 import { parseValue, type ValueSpec } from "./value.js";
 
 /** The type that an input or a capture declares, or undefined after reporting why it makes no sense. */
@@ -52,7 +52,7 @@ export function readValueSpec(declared: GivenCapture, path: DataPath, findings: 
   if (spec.type !== "enum" && spec.values)
     fault(pathOf("values"), 'only an enum has "values"', "use `enum` as the type, or remove `values`");
   const badPattern = spec.pattern === undefined ? undefined : regexFault(spec.pattern);
-  if (badPattern) fault(pathOf("pattern"), badPattern, REGEX_HELP);
+  if (badPattern) fault(pathOf("pattern"), badPattern.message, badPattern.help);
   return findings.length === before ? spec : undefined;
 }
 

@@ -1,5 +1,5 @@
 // The words after a cell's language.
-import { compileRegex, REGEX_HELP, regexFault } from "../../../values/regex.js";
+import { compileRegex, regexFault } from "../../../values/regex.js";
 import { closest, didYouMean, quote } from "../../../wording.js";
 import type { Say } from "../notebook.js";
 import type { Token } from "./cells.js";
@@ -29,7 +29,8 @@ function expression(value: string): { flags: string; source: string } | Fault | 
   const [, source, given] = /^\/(.+)\/([imsu]*)$/.exec(value) ?? [];
   if (source === undefined) return undefined;
   const letters = [...new Set(given)].filter((letter) => letter !== "u").join("");
-  return regexFault(source) ? new Fault(REGEX_HELP) : { flags: letters && `(?${letters})`, source };
+  const fault = regexFault(source);
+  return fault ? new Fault(fault.help) : { flags: letters && `(?${letters})`, source };
 }
 
 function matcher(value: string): Matcher | Fault {
