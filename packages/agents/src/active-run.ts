@@ -1,8 +1,18 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Lock, NoSuchRunError, StoreError, type Supervisor, sha256 } from "rbk/supervisor";
-import { causeOf, UsageError } from "rbk/validator";
+import { causeOf, errorCode, placeAndCauseOf, UsageError } from "rbk/validator";
 
+const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{8}$/;
 const NAP_MS = 5;
 const MOST_NAPS = 400;
 
@@ -66,7 +76,7 @@ export async function asOnlyStarter<T>(supervisor: Supervisor, folder: string, s
 /** The first run that has not ended, in one of these folders or above it. Rejects if that cannot be told. */
 export async function activeRun(supervisor: Supervisor, ...folders: string[]): Promise<string | undefined> {
   const markers = markersOf(supervisor);
-  if (!markers || !existsSync(markers)) return undefined;
+  if (!markers || !isThere(markers)) return undefined;
   for (const folder of folders.flatMap(foldersAbove)) {
     const run = await runAt(supervisor, join(markers, sha256(folder)));
     if (run) return run;
@@ -75,13 +85,24 @@ export async function activeRun(supervisor: Supervisor, ...folders: string[]): P
 }
 
 async function runAt(supervisor: Supervisor, marker: string): Promise<string | undefined> {
-  if (!existsSync(marker)) return undefined;
+  if (!isThere(marker)) return undefined;
   try {
-    const run = readFileSync(marker, "utf8");
+    const run = readFileSync(marker, "utf8").trim();
+    if (!RUN_ID.test(run)) throw new Error("the marker of the active run is damaged");
     if (!(await supervisor.hasEnded(run))) return run;
   } catch (error) {
     if (!(error instanceof NoSuchRunError))
-      throw new UsageError(`${causeOf(error)}. To free the agent from this run, a person can remove ${marker}`);
+      throw new UsageError(`${placeAndCauseOf(error)}. To free the agent from this run, a person can remove ${marker}`);
   }
   return undefined;
+}
+
+/** Unlike `existsSync`, it does not take what it may not see for absent: that would free the agent. */
+function isThere(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    if (errorCode(error) === "ENOTDIR") return false;
+    throw new StoreError(`whether a run is active cannot be told: ${placeAndCauseOf(error)}; check RBK_HOME`);
+  }
 }

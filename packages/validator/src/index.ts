@@ -100,7 +100,7 @@ export { quote as shellWord } from "./shell/quote.js";
 export { dataOf, rewriteText } from "./source/edit.js";
 export * as yamlScalars from "./source/edit-scalars.js";
 export { SourceFile } from "./source/source-file.js";
-export { causeOf, errorCode, UsageError } from "./usage-error.js";
+export { causeOf, errorCode, placeAndCauseOf, UsageError } from "./usage-error.js";
 export { type Resolver, type Validation, Validator, type ValidatorOptions, validateRunbook } from "./validator.js";
 export { isCredentialName, mentionsCredential } from "./values/credentials.js";
 export { formatDuration, parseDuration } from "./values/duration.js";

@@ -11,6 +11,8 @@ const SYSTEM_ERRORS: Record<string, string> = {
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   ELOOP: "its links form a loop",
+  EMFILE: "this process has too many files open",
+  EIO: "the disk reports an error",
   ENOSPC: "the disk is full",
   EDQUOT: "the disk quota is spent",
   EFBIG: "the file is past the size that this process may write",
@@ -22,4 +24,10 @@ export const errorCode = (error: unknown): string | undefined => (error as { cod
 /** A failed system call, in words. */
 export function causeOf(error: unknown): string {
   return SYSTEM_ERRORS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** As `causeOf`, for a caller that does not know which file was at fault. */
+export function placeAndCauseOf(error: unknown): string {
+  const { path } = (error ?? {}) as { path?: unknown };
+  return errorCode(error) && typeof path === "string" ? `cannot use ${path}: ${causeOf(error)}` : causeOf(error);
 }

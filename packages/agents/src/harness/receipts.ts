@@ -55,10 +55,18 @@ export async function admitOnce(
       receipts.push(receipt);
     }
     receipt.seenBy.push(hook);
-    fs.writeFileSync(file, JSON.stringify(receipts.slice(-MOST_RECEIPTS)), { mode: 0o600 });
+    writeReceipts(file, receipts.slice(-MOST_RECEIPTS));
     return receipt.decision;
   } finally {
     release();
+  }
+}
+
+function writeReceipts(file: string, receipts: Receipt[]): void {
+  try {
+    fs.writeFileSync(file, JSON.stringify(receipts), { mode: 0o600 });
+  } catch {
+    // The journal has the decision, so it stands. At worst the next hook counts the call again.
   }
 }
 

@@ -1,5 +1,5 @@
 // Finds the runs of one runbook among all that are stored, at the cost of one short read for each of the others.
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, constants, openSync, readSync } from "node:fs";
 import { identityOf, type ValidRunbook } from "rbk/validator";
 
 const LINE_FEED = 10;
@@ -39,7 +39,7 @@ export class Sieve {
 }
 
 function firstLine(path: string): string {
-  const file = openSync(path, "r");
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const parts: Buffer[] = [];
     for (;;) {

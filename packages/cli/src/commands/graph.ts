@@ -15,6 +15,7 @@ import {
 import { refuseInvalid } from "../invalid.js";
 import { formatFor } from "../out-format.js";
 import { resolveRunbook } from "../resolve.js";
+import { saveFile } from "../save-file.js";
 import { optimizeLater } from "../v8-flags.js";
 
 type Format = "svg" | "mermaid";
@@ -54,7 +55,7 @@ function save(file: string, drawing: string, runbook: ValidRunbook): void {
   try {
     const objection = objectionTo(file, runbook);
     if (objection) throw new Error(`${objection}; give --out another name`);
-    fs.writeFileSync(file, drawing);
+    saveFile(file, drawing);
   } catch (error) {
     throw new UsageError(`cannot write ${quote(file)}: ${causeOf(error)}`);
   }

@@ -9,7 +9,7 @@ import {
   passing,
   readEvent,
 } from "rbk/agents";
-import { causeOf, printable, UsageError } from "rbk/validator";
+import { placeAndCauseOf, printable, UsageError } from "rbk/validator";
 
 /** A harness lets the tool run when it gives up on a hook, so the hook must give up first. */
 const DEADLINE_S = 4;
@@ -31,7 +31,7 @@ export async function hook(installedFor: Harness, options: HookOptions): Promise
     noteStart(event);
     return reply(isAllowed ? passing(event) : blocking(harness, printable(verdict.reason)));
   } catch (error) {
-    return fail(causeOf(error));
+    return fail(placeAndCauseOf(error));
   }
 }
 

@@ -11,10 +11,11 @@ import {
   reportMarkdown,
 } from "rbk/render";
 import { isCredential, Supervisor, type Transcript } from "rbk/supervisor";
-import { causeOf, printable, quote, readSource, replaceFile, SettingsLoader, series, UsageError } from "rbk/validator";
+import { causeOf, printable, quote, readSource, SettingsLoader, series, UsageError } from "rbk/validator";
 import { formatFor } from "../out-format.js";
 import { aliasFileIn, readAliases, withAliases } from "../report/alias-file.js";
 import { print } from "../report/stored-output.js";
+import { saveFile } from "../save-file.js";
 
 type Format = "html" | "markdown";
 
@@ -84,16 +85,12 @@ function forSharing(own: Report, aliasFile: string, hide: string[] = []): Report
 function save(file: string, text: string, run: string): void {
   try {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
-    if (stats && !stats.isFile()) {
-      fs.writeFileSync(file, text);
-      return;
-    }
-    const before = stats && fs.readFileSync(file, "utf8");
+    const before = stats?.isFile() ? fs.readFileSync(file, "utf8") : undefined;
     const start = before?.slice(0, 4096);
     const isReport = start?.startsWith(`# Run ${run} of `) || start?.includes(`: run ${run} · rbk</title>`);
     if (before && !isReport)
       throw new Error("it holds something that is not a report of this run; give --out another name");
-    replaceFile(file, before, text, 0o600);
+    saveFile(file, text, 0o600);
   } catch (error) {
     throw new UsageError(`cannot write ${quote(file)}: ${causeOf(error)}`);
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { findTests, loadTests, type TestResult, testFileFor } from "rbk/supervisor";
 import {
@@ -14,6 +14,7 @@ import {
 import { withoutCommands } from "../diagnostics/github.js";
 import { safeJson } from "../diagnostics/report.js";
 import { oneLine, unexpected } from "../diagnostics/text.js";
+import { saveFile } from "../save-file.js";
 import { styleFor } from "../style.js";
 import { optimizeLater } from "../v8-flags.js";
 import { junitXml } from "./test-junit.js";
@@ -77,7 +78,7 @@ async function runFile(file: string, { name, from }: TestOptions): Promise<Omit<
 function writeJunit(file: string, report: TestReport): void {
   try {
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, junitXml(report));
+    saveFile(file, junitXml(report));
   } catch (error) {
     report.problems.push(`cannot write ${file}: ${causeOf(error)}`);
   }

@@ -1,11 +1,11 @@
 import { eastAsianWidth } from "get-east-asian-width";
-import { causeOf, printable } from "rbk/validator";
+import { placeAndCauseOf, printable } from "rbk/validator";
 
 /** Users' text that can neither start a line of its own nor control the terminal. */
 export const oneLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
 
 export const unexpected = (error: unknown): string =>
-  `unexpected error: ${oneLine(causeOf(error))} (set RBK_DEBUG=1 to see where)`;
+  `unexpected error: ${oneLine(placeAndCauseOf(error))} (set RBK_DEBUG=1 to see where)`;
 
 let graphemes: Intl.Segmenter | undefined;
 

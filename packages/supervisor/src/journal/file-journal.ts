@@ -1,7 +1,9 @@
 import {
   appendFileSync,
   closeSync,
+  constants,
   createReadStream,
+  existsSync,
   fdatasyncSync,
   fstatSync,
   fsyncSync,
@@ -10,6 +12,7 @@ import {
   readFileSync,
   readSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
   writeSync,
@@ -24,6 +27,8 @@ import { type Addition, type Journal, RunBusyError, StoreError } from "./store.j
 
 export const JOURNAL_FILE = "journal.jsonl";
 const LOCK_WAIT_MS = 10_000;
+/** A pipe in the journal's place must not make a reader wait for ever. */
+const OPEN_FLAGS = { r: constants.O_RDONLY | constants.O_NONBLOCK, "r+": constants.O_RDWR };
 const PEEK_BYTES = 4000;
 const LINE_FEED = 10;
 
@@ -105,15 +110,16 @@ export class FileJournal implements Journal {
   }
 
   leaveBookmark(data: object): void {
+    const draft = `${this.#bookmark}.${process.pid}`;
     try {
       const { size, stamp } = this.#stamp();
       if (size !== this.#offset || this.#unterminated) return;
-      const draft = `${this.#bookmark}.${process.pid}`;
       const json = JSON.stringify(data);
       writeFileSync(draft, `${sha256(stamp + json)}${json}`, { mode: 0o600 });
       renameSync(draft, this.#bookmark);
     } catch {
       // The next reader reads the journal itself.
+      if (existsSync(draft)) rmSync(draft, { recursive: true });
     }
   }
 
@@ -151,7 +157,11 @@ export class FileJournal implements Journal {
   async *readOutput(execution: number, stream: OutputStream, tail = Infinity): AsyncIterable<Buffer> {
     const file = this.#outputFile(execution, stream);
     const size = this.outputSize(execution, stream);
-    if (size && tail > 0) yield* createReadStream(file, { start: Math.max(0, size - tail), end: size - 1 });
+    try {
+      if (size && tail > 0) yield* createReadStream(file, { start: Math.max(0, size - tail), end: size - 1 });
+    } catch (error) {
+      throw storeError(`cannot read ${file}`, error, "put that right, or remove it to see the run without this output");
+    }
   }
 
   #outputFile(execution: number, stream: OutputStream): string {
@@ -210,7 +220,7 @@ export class FileJournal implements Journal {
   #withFile<T>(flags: "r" | "r+", use: (file: number) => T): T {
     let file: number | undefined;
     try {
-      file = openSync(this.location, flags);
+      file = openSync(this.location, OPEN_FLAGS[flags]);
       return use(file);
     } catch (error) {
       if (errorCode(error) === undefined) throw error;

@@ -64,8 +64,13 @@ export class FileStore implements Store {
         .filter((entry) => NAME.test(entry.name) && isRun(entry.name, entry))
         .map(({ name }) => name);
     } catch (error) {
-      if (errorCode(error) === "ENOENT") return [];
-      throw this.#unlistable(error);
+      if (errorCode(error) !== "ENOENT") throw this.#unlistable(error);
+      // As when the disk that holds the runs is not mounted.
+      const link = [this.home, this.#runs].find(
+        (path) => !existsSync(path) && lstatSync(path, { throwIfNoEntry: false }),
+      );
+      if (link) throw this.#unlistable(new Error(`${link} is a link that leads nowhere`));
+      return [];
     }
   }
 

@@ -90,10 +90,14 @@ export function sweep(home: string): string[] {
 
 /** A marker names the run that holds an agent (16.8). Its lock keeps a new one from being taken for the old. */
 function clearMarker(marker: string, runs: string): void {
+  const isOrphan = () => {
+    const run = readFileSync(marker, "utf8");
+    return RUN_DRAFT.test(`.${run}`) && !statusOf(join(runs, run));
+  };
+  if (!isOrphan()) return;
   const release = hold(new Lock(`${marker}.marking`));
   try {
-    const run = readFileSync(marker, "utf8");
-    if (RUN_DRAFT.test(`.${run}`) && !statusOf(join(runs, run))) unlinkSync(marker);
+    if (isOrphan()) unlinkSync(marker);
   } finally {
     release();
   }

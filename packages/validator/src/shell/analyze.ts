@@ -138,7 +138,8 @@ function analyze(context: Context, settings: Setting[], hasValues: boolean): voi
     positional: [],
   };
   for (let pass = 0; pass === 0 || variables.stale; pass++) {
-    if (pass === MAX_PASSES) throw new TooComplex("has variables that depend on each other in too long a chain");
+    if (pass === MAX_PASSES)
+      throw new TooComplex(`has variables that depend on each other in too long a chain for ${MAX_PASSES} passes`);
     context.startPass();
     if (settings.length > 0) exportSettings(context, settings, scope);
     if (script) walkScript(context, script, scope);

@@ -30,7 +30,8 @@ export class Document {
   static read(source: SourceFile, isTyped: IsTyped, findings: RuleFinding[]): Document | undefined {
     try {
       if (source.isTooLarge) throw new Unreadable(FILE_TOO_LARGE);
-      const events = parseEvents(source.text, { maxDepth: LIMITS.nesting });
+      // The parser counts a level or two more in some styles, so the tree makes the exact count.
+      const events = parseEvents(source.text, { maxDepth: LIMITS.nesting + 10 });
       if (events.length === 0) {
         return new Document(source, { kind: "scalar", start: 0, end: 0, text: "", plain: true, style: 0 }, isTyped);
       }

@@ -30,10 +30,7 @@ export function explainYamlError(source: SourceFile, reason: string, offset: num
     help,
   });
 
-  if (reason.includes("maxDepth")) {
-    const message = `the file is past the limit of ${LIMITS.nesting} levels of nesting`;
-    return { rule: "limit-exceeded", at, message, help: "flatten this value" };
-  }
+  if (reason.includes("maxDepth")) return tooDeep(at);
   if (reason.includes("null byte")) {
     return fault("the file holds a NUL byte, as UTF-16 text does", "save the file as UTF-8");
   }
@@ -128,4 +125,9 @@ function misreadValue(line: string, failedAt: number): { start: number; end: num
     end: from + word.length,
     cause: "inside `{ }`, YAML does not allow brackets in an unquoted value",
   };
+}
+
+export function tooDeep(at: RuleFinding["at"]): RuleFinding {
+  const message = `the file is past the limit of ${LIMITS.nesting} levels of nesting`;
+  return { rule: "limit-exceeded", at, message, help: "flatten this value" };
 }

@@ -1,3 +1,4 @@
+import { tooDeep } from "./yaml-errors.js";
 import {
   type AliasEvent,
   COLLECTION_STYLE,
@@ -95,13 +96,15 @@ export class TreeBuilder {
     const event = this.events[this.#next++] as ScalarEvent | SequenceEvent | MappingEvent | AliasEvent;
     if (event.type === EVENT_ID.ALIAS) return this.#alias(event, depth);
     if (event.tagStart >= 0) this.#checkTag({ start: event.tagStart, end: event.tagEnd });
-    this.#deepest = Math.max(this.#deepest, depth);
+    const levels = event.type === EVENT_ID.SCALAR ? depth : depth + 1;
+    if (levels > LIMITS.nesting) throw new Unreadable(tooDeep({ start: (event as SequenceEvent).start, end: (event as SequenceEvent).start + 1 }));
+    this.#deepest = Math.max(this.#deepest, levels);
     if (event.anchorStart < 0) return this.#content(event, depth);
 
     const anchor: Anchor = { size: 0, depth: 0 };
     const [sizeBefore, deepestBefore] = [this.#aliasedSize, this.#deepest];
     this.#anchors.set(this.source.text.slice(event.anchorStart, event.anchorEnd), anchor);
-    this.#deepest = depth;
+    this.#deepest = levels;
     anchor.node = this.#content(event, depth);
     anchor.size = anchor.node.end - anchor.node.start + this.#aliasedSize - sizeBefore;
     anchor.depth = this.#deepest - depth;

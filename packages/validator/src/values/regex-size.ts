@@ -10,8 +10,8 @@ const TOKEN = new RegExp(
 );
 
 /**
- * The size of an RE2 expression with each counted repeat written out, which is what compiling it costs (5.2). A class,
- * an escape and a pair of brackets each count as one. The text need not be valid.
+ * The size of an RE2 expression with each counted repeat written out, which is what compiling it costs (6.9). A class,
+ * an escape and a pair of parentheses each count as one. The text need not be valid.
  */
 export function expandedSize(source: string): number {
   const outer: number[] = [];
