@@ -79,7 +79,11 @@ const CASES: Record<string, [attempt: (size: number) => string | Promise<string>
     (size) => {
       const flow = `${"[".repeat(size - 1)}1${"]".repeat(size - 1)}`;
       const head = `rbk: 1\nid: a\ntitle: Try it\nsteps: [${JSON.stringify(manual("wait"))}]\nx-deep:`;
-      const texts = [ONE_STEP.replace("{", `{"x-deep": ${flow},`), `${head} ${flow}`, `${head}\n${"- ".repeat(size - 1)}1`];
+      const texts = [
+        ONE_STEP.replace("{", `{"x-deep": ${flow},`),
+        `${head} ${flow}`,
+        `${head}\n${"- ".repeat(size - 1)}1`,
+      ];
       return [...new Set(texts.map((text) => errorsIn(text)))].join("\n");
     },
     /^limit-exceeded.*100 levels of nesting$/,
@@ -106,7 +110,8 @@ const CASES: Record<string, [attempt: (size: number) => string | Promise<string>
     /limit-exceeded.*100,000 executions/,
   ],
   "The size of a regular expression": [
-    (size) => errorsOfStep({ assert: { path: "$.stdout", matches: `(?:[a-z]abcdefgh){1000}${"x".repeat(size - 10_000)}` } }),
+    (size) =>
+      errorsOfStep({ assert: { path: "$.stdout", matches: `(?:[a-z]abcdefgh){1000}${"x".repeat(size - 10_000)}` } }),
     /limit of 10,000 characters/,
   ],
   "A value, in UTF-8": [
@@ -154,7 +159,9 @@ const CASES: Record<string, [attempt: (size: number) => string | Promise<string>
   "Passes until the variables of a script settle (9.5)": [
     (size) => {
       const chain = times(size - 1, (n) => `v${n}=$v${n + 1}`).join("\n");
-      return errorsOfScript(`${times(size, (n) => `v${n}=a`).join("\n")}\nwhile true; do\n${chain}\nv${size - 1}=$(date)\ndone; echo $v0`);
+      return errorsOfScript(
+        `${times(size, (n) => `v${n}=a`).join("\n")}\nwhile true; do\n${chain}\nv${size - 1}=$(date)\ndone; echo $v0`,
+      );
     },
     /8 passes/,
   ],

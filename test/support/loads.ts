@@ -23,7 +23,9 @@ export function capped({ folder, env }: { folder: string; env: NodeJS.ProcessEnv
 
 /** Stores copies of a run, a minute apart and oldest first, each with as many of its records as `length` gives. */
 export function copyRun(home: string, run: string, amount: number, length: (index: number) => number): string[] {
-  const lines = readFileSync(join(home, "runs", run, "journal.jsonl"), "utf8").trimEnd().split("\n");
+  const lines = readFileSync(join(home, "runs", run, "journal.jsonl"), "utf8")
+    .trimEnd()
+    .split("\n");
   const records = lines.map((line) => ({ ...JSON.parse(line), hash: undefined }));
   const first = Date.now() - (amount + 1) * 60_000;
   return times(amount, (index) => {
@@ -48,7 +50,11 @@ export function largeGraph(size: number, branches: boolean, word = "old"): strin
     if (!branches) return check(to(n), `echo ${word}`);
     const far = to(n + 2 + ((n * 37) % 200));
     if (n % 4 !== 1) return (n % 4 === 2 ? action : check)(to(n), `echo ${word}`, { on_fail: far });
-    const cases = [to(n + 1), to(n + 3), far].map((next, way) => ({ label: `way ${way}`, when: { path: "$.inputs.way", eq: way }, next }));
+    const cases = [to(n + 1), to(n + 3), far].map((next, way) => ({
+      label: `way ${way}`,
+      when: { path: "$.inputs.way", eq: way },
+      next,
+    }));
     return step("decision", to(n), { cases, else: "escalate" });
   });
   return book(steps, branches ? { inputs: { way: { type: "integer", default: 0 } } } : {});

@@ -23,11 +23,16 @@ export const errorCode = (error: unknown): string | undefined => (error as { cod
 
 /** A failed system call, in words. */
 export function causeOf(error: unknown): string {
+  // Node's recursive mkdir gives this code for a read-only file system too.
+  if (errorCode(error) === "ENOENT" && (error as NodeJS.ErrnoException).syscall === "mkdir")
+    return "the place for a new folder is read-only or missing";
   return SYSTEM_ERRORS[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
 /** As `causeOf`, for a caller that does not know which file was at fault. */
 export function placeAndCauseOf(error: unknown): string {
-  const { path } = (error ?? {}) as { path?: unknown };
+  // The `path` of a link that could not be made is what it was to hold.
+  const { dest, path: source } = (error ?? {}) as { dest?: unknown; path?: unknown };
+  const path = dest ?? source;
   return errorCode(error) && typeof path === "string" ? `cannot use ${path}: ${causeOf(error)}` : causeOf(error);
 }

@@ -1,4 +1,3 @@
-import { tooDeep } from "./yaml-errors.js";
 import {
   type AliasEvent,
   COLLECTION_STYLE,
@@ -15,7 +14,7 @@ import { LIMITS } from "../limits.js";
 import type { Span } from "../span.js";
 import { closest, didYouMean, quote } from "../wording.js";
 import type { SourceFile } from "./source-file.js";
-import { pastingFault, quotedForm } from "./yaml-errors.js";
+import { pastingFault, quotedForm, tooDeep } from "./yaml-errors.js";
 
 export interface ScalarNode extends Span {
   kind: "scalar";
@@ -97,7 +96,8 @@ export class TreeBuilder {
     if (event.type === EVENT_ID.ALIAS) return this.#alias(event, depth);
     if (event.tagStart >= 0) this.#checkTag({ start: event.tagStart, end: event.tagEnd });
     const levels = event.type === EVENT_ID.SCALAR ? depth : depth + 1;
-    if (levels > LIMITS.nesting) throw new Unreadable(tooDeep({ start: (event as SequenceEvent).start, end: (event as SequenceEvent).start + 1 }));
+    if (levels > LIMITS.nesting)
+      throw new Unreadable(tooDeep({ start: (event as SequenceEvent).start, end: (event as SequenceEvent).start + 1 }));
     this.#deepest = Math.max(this.#deepest, levels);
     if (event.anchorStart < 0) return this.#content(event, depth);
 
