@@ -57,13 +57,15 @@ export class Conditions {
 
   #hasValue(name: string, pattern: string): Certainty {
     const { entry, options } = this.#reading;
-    const each = options
-      .filter((given) => isNamed(given, name))
-      .map(({ value, sure }) => {
-        const match = matches(entry.fold(pattern), value && entry.fold(value.text), this.#holes);
-        return match === "yes" && !sure ? "maybe" : match;
-      });
-    return each.every((match) => match === "no") ? "no" : each.every((match) => match === "yes") ? "yes" : "maybe";
+    let found: Certainty | undefined;
+    for (let at = 0; at < options.length; at++) {
+      const given = options[at] as GivenOption;
+      if (!isNamed(given, name)) continue;
+      const match = matches(entry.fold(pattern), given.value && entry.fold(given.value.text), this.#holes);
+      if ((match === "yes" && !given.sure) || match !== (found ?? match)) return "maybe";
+      found = match;
+    }
+    return found ?? "no";
   }
 
   hold(rule: Rule): Certainty {

@@ -26,7 +26,7 @@ function skip(pattern: RegExp, source: string, at: number): number {
 function readWord(source: string, start: number): Arg {
   let end = skip(BARE, source, start);
   let text = source.slice(start, end);
-  while (source.charAt(end) === "'" || source.charAt(end) === '"') {
+  while (end < source.length && (source[end] === "'" || source[end] === '"')) {
     const closed = skip(IN_QUOTES, source, end);
     if (closed === end) break;
     const next = skip(BARE, source, closed);
@@ -59,7 +59,7 @@ export function readPlain(source: string): Stages | undefined {
     const words = [{ text: program, span }];
     stages.push(words);
     at = addWords(source, span.end, words);
-    if (source.charAt(at) !== "|") return skip(BLANK_LINES, source, at) === source.length ? stages : undefined;
+    if (!source.startsWith("|", at)) return skip(BLANK_LINES, source, at) === source.length ? stages : undefined;
     at = skip(BLANK_LINES, source, at + 1);
   }
 }
