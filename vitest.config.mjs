@@ -8,12 +8,18 @@ export default defineConfig({
   resolve: { alias: [{ find: /^rbk\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` }] },
   test: {
     testTimeout: 60_000,
+    unstubEnvs: true,
     // Most tests wait for a process, so they leave a core idle.
     maxWorkers: availableParallelism() + 1,
     projects: [
       {
         extends: true,
-        test: { name: "unit", include: ["packages/*/test/**/*.test.ts", "test/*.test.ts", "test/fuzz/*.test.ts"] },
+        // Files share a worker's modules, which are slow to load and to warm. One that mocks must reset them.
+        test: {
+          name: "unit",
+          isolate: false,
+          include: ["packages/*/test/**/*.test.ts", "test/*.test.ts", "test/fuzz/*.test.ts"],
+        },
       },
       {
         extends: true,

@@ -1,11 +1,18 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { scratch } from "../../../test/support/scratch.js";
 import { replaceFile } from "../src/files/replace-file.js";
 
 /** How many more bytes can be written in place. As on a disk that copies on write, old bytes need room too. */
 const disk = vi.hoisted(() => ({ room: Number.POSITIVE_INFINITY }));
+
+// Other test files share this worker's modules.
+vi.hoisted(() => vi.resetModules());
+afterAll(() => {
+  vi.doUnmock("node:fs");
+  vi.resetModules();
+});
 
 // Only root can make a file that is someone else's, so this plays a user who owns none and can give none away.
 vi.mock("node:fs", async (original) => {
