@@ -1,16 +1,7 @@
-import {
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Lock, NoSuchRunError, StoreError, type Supervisor, sha256 } from "rbk/supervisor";
-import { causeOf, errorCode, placeAndCauseOf, UsageError } from "rbk/validator";
+import { causeOf, errorCode, placeAndCauseOf, putFile, UsageError } from "rbk/validator";
 
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{8}$/;
 const NAP_MS = 5;
@@ -31,7 +22,6 @@ export function markActive(supervisor: Supervisor, folder: string, run: string):
   const markers = markersOf(supervisor);
   if (!markers) return;
   const marker = join(markers, sha256(realFolder(folder)));
-  const draft = `${marker}.${process.pid}`;
   writingIn(markers, () => {
     // Pruning holds this for a moment, while it removes the marker of a run that is gone.
     const lock = new Lock(`${marker}.marking`);
@@ -41,10 +31,8 @@ export function markActive(supervisor: Supervisor, folder: string, run: string):
       release = lock.take();
     }
     try {
-      writeFileSync(draft, run, { mode: 0o600 });
-      renameSync(draft, marker);
+      putFile(marker, run, 0o600);
     } finally {
-      rmSync(draft, { force: true });
       if (typeof release === "function") release();
     }
   });

@@ -3,7 +3,7 @@ export type { CommandResult, Decision, ToolCall } from "./agent/calls.js";
 export type { ExecOptions } from "./agent/exec.js";
 export type { StartOptions, SupervisorOptions } from "./client.js";
 export type { Clock } from "./clock.js";
-export { type Effect, effectOf } from "./core/effects.js";
+export type { Effect } from "./core/effects.js";
 export type { Actor, JournalRecord, Outcome, Question, RunEvent, TimedEvent } from "./core/events.js";
 export { type Held, MASK, shownValues } from "./core/held.js";
 export type { State } from "./core/state.js";

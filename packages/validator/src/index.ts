@@ -21,10 +21,10 @@ export { readDataFile } from "./files/data-file.js";
 export { importedName } from "./files/discovery.js";
 export { findRunbooks, identityOf, packageRoot, pathOf } from "./files/find.js";
 export { spawnGit } from "./files/git.js";
+export { isFolder } from "./files/is-folder.js";
 export {
   FileValidator,
   fileAt,
-  importRunbook,
   type LoadOptions,
   loadRunbook,
   resolveFile,
@@ -34,6 +34,7 @@ export {
 export { libraryNameOf, nameOf } from "./files/names.js";
 export { neighboursOf } from "./files/neighbours.js";
 export { repositoryOf } from "./files/project.js";
+export { putFile } from "./files/put-file.js";
 export { readSource } from "./files/read-source.js";
 export { replaceFile } from "./files/replace-file.js";
 export type { Assert, Runbook } from "./generated/runbook-types.js";
@@ -58,6 +59,7 @@ export type { Format, Neighbours, Note, Origin, OutlinePart } from "./markdown/o
 export { HISTORY_END, historyStart, OUTPUT_END, OUTPUT_START } from "./markdown/output-markers.js";
 export type { OutputBlock } from "./markdown/stored-output.js";
 export type { Translation } from "./markdown/translation.js";
+export { matchAt } from "./match-at.js";
 export { checksOf } from "./model/checks-only.js";
 export type { Profile } from "./model/draft.js";
 export { locatorOf } from "./model/locate.js";
@@ -79,6 +81,7 @@ export {
   withCallees,
 } from "./model/runbook.js";
 export { STAND_IN, withStandIn } from "./model/stand-in.js";
+export { isMapping, keyOf } from "./plain-data.js";
 export { RULES, type RuleId } from "./rules/registry.js";
 export { type ApprovalLimit, checkPatterns, type Settings, SettingsLoader, xdgFolder } from "./settings.js";
 export type { Checker } from "./shape/schema-errors.js";
@@ -90,7 +93,6 @@ export {
   type CommandAnalysis,
   type CommandUse,
   catalogOf,
-  extendCatalog,
   type FileChange,
   type Footprint,
   type Programs,

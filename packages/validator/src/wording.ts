@@ -61,3 +61,9 @@ export function printable(text: string): string {
 /** More backticks than the text has in a row. */
 export const fenceFor = (text: string, least: number): string =>
   "`".repeat((text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length + 1), least));
+
+/** A block of code, in Markdown. */
+export function fenced(text: string, tag = ""): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}${tag}\n${text}\n${fence}`;
+}

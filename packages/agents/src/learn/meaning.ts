@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { sha256 } from "rbk/supervisor";
-import type { Step, ValidRunbook } from "rbk/validator";
+import { keyOf, type Step, type ValidRunbook } from "rbk/validator";
 
 /** The digest of one of a runbook's `files`, by its absolute path. */
 export type FileDigests = (file: string) => string | undefined;
@@ -36,7 +36,7 @@ export function meaningOf(step: Step, runbook: ValidRunbook, digests: FileDigest
     files: [...files].sort().map((name) => digests(resolve(dirname(runbook.file), name))),
     call: call && [call.with, call.forEach, wholeMeaningOf(call.runbook, digests)],
   };
-  return sha256(JSON.stringify(meaning, sortedKeys));
+  return sha256(keyOf(meaning));
 }
 
 const wholes = new WeakMap<FileDigests, Map<ValidRunbook, string>>();
@@ -51,8 +51,3 @@ function wholeMeaningOf(runbook: ValidRunbook, digests: FileDigests): string {
   }
   return known.get(runbook) as string;
 }
-
-const sortedKeys = (_key: string, value: unknown) =>
-  value && typeof value === "object" && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;

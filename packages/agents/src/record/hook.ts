@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "rbk/supervisor";
-import { causeOf, count, errorCode, SettingsLoader, UsageError } from "rbk/validator";
+import { causeOf, count, errorCode, putFile, SettingsLoader, UsageError } from "rbk/validator";
 import { type Harness, readResultEvent } from "../harness/events.js";
 import { foldersOf } from "../harness/hook.js";
 import { lock } from "../harness/receipts.js";
@@ -51,8 +51,7 @@ function read(place: string): Kept {
 }
 
 function write(place: string, kept: Kept): void {
-  fs.writeFileSync(`${fileIn(place)}.new`, JSON.stringify(kept), { mode: 0o600 });
-  fs.renameSync(`${fileIn(place)}.new`, fileIn(place));
+  putFile(fileIn(place), JSON.stringify(kept), 0o600);
 }
 
 async function holding<T>(place: string, use: () => T | Promise<T>): Promise<T> {

@@ -1,4 +1,4 @@
-import { closest, didYouMean, quote, series, UsageError } from "rbk/validator";
+import { closest, didYouMean, isMapping, quote, series, UsageError } from "rbk/validator";
 
 interface Types {
   string: string;
@@ -21,9 +21,6 @@ export type Parameters = Record<string, Parameter>;
 export type Arguments<P extends Parameters, Required extends keyof P> = {
   [Name in keyof P]?: Types[P[Name]["type"]];
 } & { [Name in Required]: Types[P[Name]["type"]] };
-
-const isMapping = (value: unknown): value is Types["object"] =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Nothing if the value fits, and otherwise what would. The value is never cited, as it could be a secret. */
 function wanted({ type, minimum = 0, maximum = Number.MAX_SAFE_INTEGER }: Parameter, value: unknown) {

@@ -1,7 +1,14 @@
 // Which files an import reads, and where each goes.
-import { statSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { findRunbooks, importedName, isMarkdownName, needsTranslation, readSource, UsageError } from "rbk/validator";
+import {
+  findRunbooks,
+  importedName,
+  isFolder,
+  isMarkdownName,
+  needsTranslation,
+  readSource,
+  UsageError,
+} from "rbk/validator";
 
 export interface Job {
   file: string;
@@ -28,11 +35,11 @@ export function jobsFor(path: string, out?: string): { jobs: Job[]; passedOver: 
     return false;
   };
   const found = findRunbooks(path, { importing: path, isWantedToo: noteIfPage });
-  const isFolder = isFolderAt(path);
-  const files = isFolder ? found.files.filter(isForeign) : found.files;
+  const isWholeFolder = isFolder(path);
+  const files = isWholeFolder ? found.files.filter(isForeign) : found.files;
   const problems = found.faults.map((fault) => `${fault.path}: ${fault.message}`);
   if (files.length === 0) {
-    const isEmpty = isFolder && found.faults.every(({ message }) => message.startsWith("no runbook"));
+    const isEmpty = isWholeFolder && found.faults.every(({ message }) => message.startsWith("no runbook"));
     const hint = passedOver[0] === undefined ? "" : `; to import a page such as ${passedOver[0]}, name it`;
     throw new UsageError(isEmpty ? `no Markdown runbook is in ${path}${hint}` : problems.join("; "));
   }
@@ -42,17 +49,8 @@ export function jobsFor(path: string, out?: string): { jobs: Job[]; passedOver: 
   const placeOf = (file: string) =>
     out === undefined || isYamlName(out)
       ? out
-      : join(out, isFolder ? relative(path, dirname(file)) : "", importedName(basename(file)));
+      : join(out, isWholeFolder ? relative(path, dirname(file)) : "", importedName(basename(file)));
   return { jobs: files.map((file) => ({ file, out: placeOf(file) })), passedOver, problems };
-}
-
-function isFolderAt(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    // The search says why.
-    return false;
-  }
 }
 
 function isForeign(file: string): boolean {

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "rbk/supervisor";
-import { causeOf, quote, series, UsageError } from "rbk/validator";
+import { causeOf, putFile, quote, series, UsageError } from "rbk/validator";
 
 const MANIFEST = ".rbk-site.json";
 const PAGES = "runbooks";
@@ -89,12 +89,6 @@ export class SiteFolder {
   }
 
   #put(name: string, text: string): void {
-    const temporary = join(this.folder, `.rbk-${crypto.randomUUID()}.tmp`);
-    try {
-      fs.writeFileSync(temporary, text, { flag: "wx" });
-      fs.renameSync(temporary, join(this.folder, name));
-    } finally {
-      fs.rmSync(temporary, { force: true });
-    }
+    putFile(join(this.folder, name), text);
   }
 }

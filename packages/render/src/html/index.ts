@@ -1,10 +1,10 @@
 export { hashSource, htmlPage, type PageOptions } from "./frame.js";
 export { type Listed, libraryList, runbookRows } from "./library.js";
-export { type Content, Html, html, trustedHtml } from "./markup.js";
+export { type Content, Html, html } from "./markup.js";
 export * from "./pieces.js";
 export { inlineProse, prose } from "./prose.js";
 export { reportHtml } from "./report.js";
-export { diagnosticList, type RunbookBodyOptions, runbookBody } from "./runbook.js";
+export { type RunbookBodyOptions, runbookBody } from "./runbook.js";
 export { type Site, siteFiles } from "./site.js";
 export { pageStylesheet } from "./stylesheet.js";
 export { type TimelineOptions, timelineList } from "./timeline.js";

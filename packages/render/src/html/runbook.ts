@@ -110,7 +110,7 @@ function stepItem({ id, kind, risk, title, description, command, facts }: Descri
     ${prose(description)}${command !== undefined && codeBlock(command.trimEnd())}${factList(rows)}</li>`;
 }
 
-export function diagnosticList(diagnostics: readonly Diagnostic[], sources: readonly SourceFile[], cwd: string): Html {
+function diagnosticList(diagnostics: readonly Diagnostic[], sources: readonly SourceFile[], cwd: string): Html {
   if (diagnostics.length === 0) return html``;
   const items = diagnostics.slice(0, MOST_DIAGNOSTICS).map((diagnostic) => {
     const { severity, rule, message, help, path, file, line, column } = diagnostic;

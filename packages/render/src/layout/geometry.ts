@@ -1,6 +1,6 @@
 import type { Box, Figure, Point } from "./types.js";
 
-export const rightOf = ({ x, width }: Box): number => x + width;
+const rightOf = ({ x, width }: Box): number => x + width;
 export const bottomOf = ({ y, height }: Box): number => y + height;
 
 export const overlap = (a: Box, b: Box): boolean =>

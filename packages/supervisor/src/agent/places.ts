@@ -1,7 +1,7 @@
 // Works out which files a command's words stand for, from the folders as they are now.
-import { accessSync, constants, lstatSync, readdirSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, isAbsolute, resolve } from "node:path";
-import type { CommandAnalysis, FileChange, Footprint } from "rbk/validator";
+import { type CommandAnalysis, type FileChange, type Footprint, isFolder } from "rbk/validator";
 import { expandHome, startingAt } from "./files.js";
 import type { Variables } from "./reach.js";
 
@@ -105,7 +105,5 @@ function fits(name: string, [first = "", ...rest]: string[]): boolean {
   for (const piece of rest) if (at >= 0) at = name.includes(piece, at) ? name.indexOf(piece, at) + piece.length : -1;
   return at >= 0 && name.endsWith(rest.at(-1) ?? "");
 }
-
-const isFolder = (path: string) => succeeds(() => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
 
 const holdsNoLink = (path: string) => lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true;

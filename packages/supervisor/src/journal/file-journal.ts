@@ -3,7 +3,6 @@ import {
   closeSync,
   constants,
   createReadStream,
-  existsSync,
   fdatasyncSync,
   fstatSync,
   fsyncSync,
@@ -11,15 +10,12 @@ import {
   openSync,
   readFileSync,
   readSync,
-  renameSync,
-  rmSync,
   statSync,
-  writeFileSync,
   writeSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { causeOf, errorCode } from "rbk/validator";
+import { causeOf, errorCode, putFile } from "rbk/validator";
 import type { OutputStream } from "../executor/types.js";
 import { isTorn, sha256 } from "./codec.js";
 import { type Holder, Lock } from "./lock.js";
@@ -110,16 +106,13 @@ export class FileJournal implements Journal {
   }
 
   leaveBookmark(data: object): void {
-    const draft = `${this.#bookmark}.${process.pid}`;
     try {
       const { size, stamp } = this.#stamp();
       if (size !== this.#offset || this.#unterminated) return;
       const json = JSON.stringify(data);
-      writeFileSync(draft, `${sha256(stamp + json)}${json}`, { mode: 0o600 });
-      renameSync(draft, this.#bookmark);
+      putFile(this.#bookmark, `${sha256(stamp + json)}${json}`, 0o600);
     } catch {
       // The next reader reads the journal itself.
-      if (existsSync(draft)) rmSync(draft, { recursive: true });
     }
   }
 

@@ -20,7 +20,8 @@ const ABANDONED_MS = 3_600_000;
 const RUN_DRAFT = /^\.\d{8}-\d{6}-[0-9a-f]{8}$/;
 const PRUNED_RUN = /^\.\w[\w-]*\.pruned$/;
 const MARKER = /^[0-9a-f]{64}$/;
-const MARKER_DRAFT = /^[0-9a-f]{64}\.\d+$/;
+/** As `putFile` names it. */
+const MARKER_DRAFT = /^\.rbk-[\w-]+\.tmp$/;
 
 const statusOf = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 

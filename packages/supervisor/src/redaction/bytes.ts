@@ -9,15 +9,6 @@ export function toByteString(text: string): string {
 /** Bytes to mask, from `start` up to but not including `end`. */
 export type Span = [start: number, end: number];
 
-/** Runs a sticky expression at one place. */
-export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {
-  sticky.lastIndex = at;
-  return sticky.exec(text);
-}
-
-/** Runs a global expression from one place on. */
-export const matchFrom = matchAt;
-
 /** Where the run of characters that ends at `end`, each matching `character`, starts. */
 export function runStart(text: string, end: number, character: RegExp): number {
   let start = end;

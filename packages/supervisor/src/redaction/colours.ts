@@ -1,4 +1,4 @@
-import { matchAt } from "./bytes.js";
+import { matchAt } from "rbk/validator";
 
 // A colour code inside a secret, as `grep --color` puts there, would hide it from masking and not from the reader.
 const ESCAPE = "\x1b";

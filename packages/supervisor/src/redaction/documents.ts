@@ -1,4 +1,5 @@
-import { matchAt, matchFrom, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 import { namesSecret } from "./key-values.js";
 import { REST_OF_LINE, valueAt } from "./values.js";
 
@@ -88,7 +89,7 @@ function looksEncoded(value: string): boolean {
 
 /** A whole Secret as JSON on one line, as in its last-applied annotation. */
 function findInlineData(line: string, spans: Span[]): void {
-  let data = matchFrom(INLINE_DATA, line, 0);
+  let data = matchAt(INLINE_DATA, line, 0);
   if (!data) return;
   const isSecret = INLINE_SECRET.test(line);
   const isKubernetes = /"apiVersion/.test(line);
@@ -103,13 +104,13 @@ function findInlineData(line: string, spans: Span[]): void {
       at = span?.[1] ?? line.indexOf('"', line.indexOf('"', at) + 1) + 1;
       if (at === 0) return;
     }
-    data = matchFrom(INLINE_DATA, line, at);
+    data = matchAt(INLINE_DATA, line, at);
   }
 }
 
 /** Where an unfinished line has values that only its end can tell to be a Secret's. */
 export function unfinishedDocument(line: string, { data }: DocumentState): number {
-  const inline = matchFrom(INLINE_DATA, line, 0);
+  const inline = matchAt(INLINE_DATA, line, 0);
   if (inline) return inline.index + inline[0].length;
   return (data && line.search(/[^ \t]/) > data.indent ? ENTRY.exec(line)?.[0].length : undefined) ?? line.length;
 }

@@ -1,4 +1,5 @@
-import { matchAt, matchFrom, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 import { QUERY_VALUE, REST_OF_LINE, restOfQuoted, valueAt, WORD } from "./values.js";
 
 const KINDS_OF_KEY = "api|access|private|account|client|encryption|master|signing|license|storage";
@@ -54,7 +55,7 @@ export function namesSecret(key: string): boolean {
 
 /** Finds the values of keys, flags and headers whose names say that they are secret. */
 export function findKeyValues(line: string, spans: Span[]): void {
-  for (let from = 0, match = matchFrom(KEY, line, 0); match; match = matchFrom(KEY, line, from)) {
+  for (let from = 0, match = matchAt(KEY, line, 0); match; match = matchAt(KEY, line, from)) {
     const [whole, key = "", quote = "", separator = ""] = match;
     from = match.index + whole.length;
     if (!KEY_HINT.test(`${line.charAt(match.index - 1)}${key}=`)) continue;

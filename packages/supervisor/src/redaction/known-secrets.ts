@@ -1,4 +1,5 @@
-import { matchAt, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 import { afterCodes, CODE_OPENINGS } from "./colours.js";
 import { type Form, formsOf } from "./secret-forms.js";
 

@@ -1,8 +1,7 @@
+import { MASK } from "../core/held.js";
 import type { Span } from "./bytes.js";
 import { type KnownSecrets, SHORTEST_WRAPPED_LINE } from "./known-secrets.js";
 import type { ShapeScanner } from "./shapes.js";
-
-export const MASK = "[REDACTED]";
 
 type Shapes = Pick<ShapeScanner, "scan" | "peek">;
 const NO_SHAPES: Shapes = { scan: (text) => text.length, peek: (text) => text.length };

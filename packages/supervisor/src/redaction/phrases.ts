@@ -1,4 +1,5 @@
-import { matchFrom, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 import { restOfQuoted, valueAt } from "./values.js";
 
 /** Every line on which `findPhrases` finds something holds one of these, or a key's hint. */
@@ -37,7 +38,7 @@ const COMMAND_FLAGS = COMMANDS.map(([program, flag]) => ({
 /** Finds the credentials that the words around them give away. */
 export function findPhrases(line: string, spans: Span[]): void {
   for (const phrase of PHRASES) {
-    for (let from = 0, match = matchFrom(phrase, line, 0); match; match = matchFrom(phrase, line, from)) {
+    for (let from = 0, match = matchAt(phrase, line, 0); match; match = matchAt(phrase, line, from)) {
       const end = match.index + match[0].length;
       const span: Span | undefined = match[1] ? [end - match[1].length, end] : valueAt(line, end);
       if (span) spans.push(span);
@@ -45,7 +46,7 @@ export function findPhrases(line: string, spans: Span[]): void {
     }
   }
   for (const { program, flagOrEnd } of COMMAND_FLAGS) {
-    for (let from = 0, match = matchFrom(program, line, 0); match; match = matchFrom(program, line, from)) {
+    for (let from = 0, match = matchAt(program, line, 0); match; match = matchAt(program, line, from)) {
       from = findFlagValues(line, match.index + match[0].length, flagOrEnd, spans);
     }
   }
@@ -54,7 +55,7 @@ export function findPhrases(line: string, spans: Span[]): void {
 /** Returns where the command ends. */
 function findFlagValues(line: string, start: number, flagOrEnd: RegExp, spans: Span[]): number {
   let from = start;
-  for (let match = matchFrom(flagOrEnd, line, from); match; match = matchFrom(flagOrEnd, line, from)) {
+  for (let match = matchAt(flagOrEnd, line, from); match; match = matchAt(flagOrEnd, line, from)) {
     const [flag, quote] = match;
     from = match.index + flag.length;
     if (!flag.includes("-")) return from;

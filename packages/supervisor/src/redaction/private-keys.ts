@@ -1,4 +1,5 @@
-import { matchFrom, runStart, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import { runStart, type Span } from "./bytes.js";
 
 const BEGIN = /-----BEGIN [A-Z\d ]{0,40}PRIVATE KEY(?: BLOCK)?-----(?:\\r|\\n| ){0,4}/g;
 const END = /(?:\\r|\\n| ){0,4}-----END /g;
@@ -12,13 +13,13 @@ export type KeyState = "outside" | "opened" | "body";
 /** Finds what lies between a private key's BEGIN and END. Returns the state for the next line. */
 export function findPrivateKeys(line: string, state: KeyState, spans: Span[]): KeyState {
   const next = state === "outside" ? state : continueKey(line, state, spans);
-  for (let begin = matchFrom(BEGIN, line, 0); begin; ) {
+  for (let begin = matchAt(BEGIN, line, 0); begin; ) {
     const start = begin.index + begin[0].length;
-    const end = matchFrom(END, line, start)?.index;
+    const end = matchAt(END, line, start)?.index;
     // A whole key on one line, as in JSON. Anything shorter only mentions a key.
     if (/[A-Za-z\d+/]{16}/.test(line.slice(start, end))) spans.push([start, end ?? line.length]);
     if (end === undefined) return "opened";
-    begin = matchFrom(BEGIN, line, end);
+    begin = matchAt(BEGIN, line, end);
   }
   return next;
 }
@@ -26,7 +27,7 @@ export function findPrivateKeys(line: string, state: KeyState, spans: Span[]): K
 /** A line may have a log's prefix. One that is no part of a key ends it, for the END may never come. */
 function continueKey(line: string, state: KeyState, spans: Span[]): KeyState {
   if (HEADER.test(line)) return state;
-  const closing = matchFrom(END, line, 0)?.index;
+  const closing = matchAt(END, line, 0)?.index;
   const text = line.slice(0, closing).replace(/(?:\\r|\\n|[ \t"',\\]){1,8}$/, "");
   const start = runStart(text, text.length, closing === undefined ? BASE64 : /[A-Za-z\d+/=\\]/);
   const length = text.length - start;

@@ -1,4 +1,5 @@
-import { matchAt, matchFrom, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 import { DOCUMENT_HINT, type DocumentState, findInDocument, needsNextLine, unfinishedDocument } from "./documents.js";
 import { findKeyValues, KEY_HINT } from "./key-values.js";
 import { findPhrases, PHRASE_HINTS } from "./phrases.js";
@@ -38,7 +39,7 @@ export class ShapeScanner {
   }
 
   static mayFind(text: string): boolean {
-    return HINTS.some((hint) => matchFrom(hint, text, 0));
+    return HINTS.some((hint) => matchAt(hint, text, 0));
   }
 
   /** Reads the complete lines and windows after `from`, or all if the text is `whole`. Returns where to go on. */
@@ -47,7 +48,7 @@ export class ShapeScanner {
     let at = from;
     while (at < text.length) {
       if (this.#maySkip()) at = skipToHintedLine(text, at, hinted);
-      const lineEnd = matchFrom(LINE_END, text, at)?.index;
+      const lineEnd = matchAt(LINE_END, text, at)?.index;
       const end = lineEnd ?? text.length;
       for (; end - at > WINDOW; at += WINDOW - OVERLAP) this.#state = this.#read(text, at, at + WINDOW, true, spans);
       if (lineEnd === undefined && !whole) return at;
@@ -127,7 +128,7 @@ function runOnOf(line: string, start: number): RegExp {
 /** `hinted` remembers where each hint is next, so that no text is searched twice. */
 function skipToHintedLine(text: string, from: number, hinted: number[]): number {
   for (const [index, hint] of HINTS.entries()) {
-    if ((hinted[index] as number) < from) hinted[index] = matchFrom(hint, text, from)?.index ?? text.length;
+    if ((hinted[index] as number) < from) hinted[index] = matchAt(hint, text, from)?.index ?? text.length;
   }
   const skipped = text.slice(from, Math.min(...hinted));
   const afterNewline = skipped.lastIndexOf("\n") + 1;

@@ -1,4 +1,5 @@
-import { matchFrom, runStart, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import { runStart, type Span } from "./bytes.js";
 
 /** Credentials that announce themselves: how each begins, and what follows. */
 const TOKENS: [prefixes: string[], rest: string][] = [
@@ -34,7 +35,7 @@ const TOKEN = new RegExp(
 );
 
 export function findTokens(line: string, spans: Span[]): void {
-  for (let from = 0, match = matchFrom(TOKEN, line, 0); match; match = matchFrom(TOKEN, line, from)) {
+  for (let from = 0, match = matchAt(TOKEN, line, 0); match; match = matchAt(TOKEN, line, from)) {
     const [word, jwt, pem] = match;
     from = match.index + word.length;
     if (jwt && !/^[\w-]{10,}\.[\w-]*\./.test(jwt) && !/^[\w-]{10,}\.eyJ/.test(jwt)) continue;

@@ -1,4 +1,5 @@
-import { matchAt, type Span } from "./bytes.js";
+import { matchAt } from "rbk/validator";
+import type { Span } from "./bytes.js";
 
 /** A value ends at a space, or at the quote that closes the text around it. */
 export const WORD = /(?:[^\0- "'\\]|\\(?!["'](?:[\0- ,;)}\]]|$))|["'](?![\0- ,;)}\]]|$))+/y;

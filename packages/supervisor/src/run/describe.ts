@@ -22,7 +22,7 @@ export function layOut(facts: Fact[]): string[] {
   });
 }
 
-export function describeRetries({ retry: { count: retries, delayMs, backoff } }: Step): string | undefined {
+function describeRetries({ retry: { count: retries, delayMs, backoff } }: Step): string | undefined {
   if (retries === 0) return undefined;
   const pause =
     delayMs === 0

@@ -1,4 +1,5 @@
 import { lazy } from "../lazy.js";
+import { isMapping } from "../plain-data.js";
 
 export type Segment =
   { kind: "name"; name: string } | { kind: "index"; index: number } | { kind: "wildcard" } | { kind: "length" };
@@ -57,12 +58,9 @@ function parse(path: string): ParsedPath {
   return { segments };
 }
 
-const isObject = (node: unknown): node is Record<string, unknown> =>
-  typeof node === "object" && node !== null && !Array.isArray(node);
-
 function members(nodes: unknown[], name: string): unknown[] {
   const found: unknown[] = [];
-  for (const node of nodes) if (isObject(node) && Object.hasOwn(node, name)) found.push(node[name]);
+  for (const node of nodes) if (isMapping(node) && Object.hasOwn(node, name)) found.push(node[name]);
   return found;
 }
 
@@ -91,7 +89,7 @@ function applySegment(nodes: unknown[], segment: Segment): unknown[] {
       });
     case "wildcard":
       // The library spends hundreds of bytes on each match, and output can have millions of lines.
-      return nodes.flatMap((node) => (isObject(node) ? Object.values(node) : Array.isArray(node) ? node : []));
+      return nodes.flatMap((node) => (isMapping(node) ? Object.values(node) : Array.isArray(node) ? node : []));
     case "index": {
       const { index } = segment;
       const lists = nodes.filter((node) => Array.isArray(node) && index >= -node.length);

@@ -4,8 +4,8 @@ import { asNumber, OPERATORS, type Operator } from "../asserts/operators.js";
 import { parsePath, type Segment } from "../asserts/path.js";
 import type { Assert, Predicate } from "../generated/runbook-types.js";
 import { valueAtPath } from "../model/uses.js";
+import { keyOf } from "../plain-data.js";
 import { fillPlaceholders } from "../values/placeholders.js";
-import { keyOf } from "./pairing.js";
 
 interface Test {
   path: string;

@@ -1,8 +1,9 @@
 import type { RunbookPlan, Step, ValidRunbook } from "../model/runbook.js";
+import { keyOf } from "../plain-data.js";
 import type { Comparison } from "./comparison.js";
 import { compareFiles } from "./files.js";
 import { Flow, hasTask } from "./flow.js";
-import { keyOf, Pairing } from "./pairing.js";
+import { Pairing } from "./pairing.js";
 import { compareCapabilities, oldRightsOf } from "./rights.js";
 import { compareSteps } from "./steps.js";
 import type { Change, Difference, DiffOptions } from "./types.js";

@@ -1,17 +1,10 @@
 // Which step, input and capture of the new version is which of the old. A wrong guess can only show more changes.
 import type { Capture, Input, Step, ValidRunbook } from "../model/runbook.js";
+import { keyOf } from "../plain-data.js";
 import { fillPlaceholders } from "../values/placeholders.js";
 
-/** The same text for the same data, in whatever order its keys were written. */
-export const keyOf = (data: unknown): string =>
-  JSON.stringify(data, (_, value) =>
-    typeof value === "object" && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  ) ?? "";
-
 /** Each new item's old one. The keys are tried in turn on what is left, and equal keys pair in order. */
-export function pairUp<T>(before: readonly T[], after: readonly T[], keys: ((item: T) => string)[]): Map<T, T> {
+function pairUp<T>(before: readonly T[], after: readonly T[], keys: ((item: T) => string)[]): Map<T, T> {
   const pairs = new Map<T, T>();
   const free = new Set(before.toReversed());
   for (const key of keys) {

@@ -1,12 +1,13 @@
 // Inputs, captures and outputs.
 import type { Input } from "../model/runbook.js";
+import { keyOf } from "../plain-data.js";
 import { formatDuration } from "../values/duration.js";
 import { findPlaceholders } from "../values/placeholders.js";
 import { compileRegex } from "../values/regex.js";
 import { fitsType } from "../values/spec.js";
 import { isNumeric, parseValue, shapeOf, typeName, type ValueSpec, valueText } from "../values/value.js";
 import { type Comparison, type Report, type StepPair, widerIf } from "./comparison.js";
-import { keyOf, plain } from "./pairing.js";
+import { plain } from "./pairing.js";
 import type { Area } from "./types.js";
 
 const admitsEmpty = ({ pattern }: ValueSpec) => pattern !== undefined && compileRegex(pattern).matchesWhole("");

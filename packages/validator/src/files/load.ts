@@ -1,6 +1,5 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { InvalidFileError } from "../diagnostic.js";
-import type { Translation } from "../markdown/translation.js";
 import type { ValidRunbook } from "../model/runbook.js";
 import { type Settings, SettingsLoader } from "../settings.js";
 import type { SourceFile } from "../source/source-file.js";
@@ -81,11 +80,3 @@ export async function loadRunbook(reference: string, options?: LoadOptions): Pro
 
 /** The text of each file that the diagnostics may point into. */
 export const sourcesOf = ({ source, translation }: Validation): SourceFile[] => translation?.sources ?? [source];
-
-/** What a Markdown runbook becomes. Throws an `InvalidFileError` if that is not valid, and a `UsageError` for YAML. */
-export function importRunbook(reference: string, options?: LoadOptions): Translation {
-  const validation = validateFile(reference, options);
-  if (!validation.runbook) throw new InvalidFileError(validation.diagnostics, sourcesOf(validation));
-  if (!validation.translation) throw new UsageError(`${reference} is in rbk's own format already`);
-  return validation.translation;
-}

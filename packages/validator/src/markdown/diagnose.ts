@@ -76,7 +76,7 @@ function inStep(step: Runbook["steps"][number], part: CommandPart, { start, end 
 }
 
 /** The place in the file of a piece of a block's script. Where the reader rewrote the line, it is the whole line. */
-export function inBlock({ run, lines, at }: CommandPart, { start, end }: Span): Origin {
+function inBlock({ run, lines, at }: CommandPart, { start, end }: Span): Origin {
   const before = run.slice(0, Math.max(0, start)).split("\n");
   const lineStart = start < 0 || start > run.length ? undefined : lines?.[before.length - 1];
   if (lineStart === undefined) return firstLine(at);

@@ -1,21 +1,16 @@
 // Which item of the old list each item of the new one continues.
 import { isDeepStrictEqual } from "node:util";
+import { isMapping, keyOf } from "../plain-data.js";
 
 export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** How far ahead a changed item is looked for, which keeps the work linear. */
 const REACH = 8;
 
-const sorted = (_: string, value: unknown) =>
-  isFields(value) ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1))) : value;
-
 const IDENTITIES: ((item: unknown) => unknown)[] = [
-  (item) => (isFields(item) ? item.id : undefined),
-  (item) => JSON.stringify(isFields(item) ? { ...item, id: undefined } : item, sorted),
-  (item) => (isFields(item) ? (item.label ?? item.title) : undefined),
+  (item) => (isMapping(item) ? item.id : undefined),
+  (item) => keyOf(isMapping(item) ? { ...item, id: undefined } : item),
+  (item) => (isMapping(item) ? (item.label ?? item.title) : undefined),
 ];
 
 /**
@@ -66,7 +61,7 @@ function likeness(before: unknown, after: unknown): number {
     const [words, others] = [before.split(" "), new Set(after.split(" "))];
     return words.filter((word) => others.has(word)).length / words.length;
   }
-  if (!isFields(before) || !isFields(after)) return 0;
+  if (!isMapping(before) || !isMapping(after)) return 0;
   const keys = Object.keys(before);
   return keys.filter((key) => isDeepStrictEqual(before[key], after[key])).length / (keys.length || 1);
 }

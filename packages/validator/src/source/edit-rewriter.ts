@@ -1,10 +1,11 @@
 // Walks a file beside the data that it should hold, and writes again only what differs.
 import { isDeepStrictEqual } from "node:util";
 import type { DataPath } from "../diagnostic.js";
+import { isMapping } from "../plain-data.js";
 import type { Span } from "../span.js";
 import { joinBlock, joinFlow, outdent, type Piece } from "./edit-collections.js";
 import { blanks, type Collection, type Entry, hasBreak, isBlockScalar, type Layout, linesOf } from "./edit-layout.js";
-import { type Fields, isFields, matchItems } from "./edit-match.js";
+import { type Fields, matchItems } from "./edit-match.js";
 import { Speller } from "./edit-speller.js";
 import { mergedBy, type YamlNode } from "./yaml-tree.js";
 
@@ -47,7 +48,7 @@ export class Rewriter {
 
   /** Whether this is a collection whose entries can be edited one by one. */
   #continues(node: YamlNode, after: unknown): node is Collection {
-    if (!(node.kind === "list" ? Array.isArray(after) : node.kind === "map" && isFields(after))) return false;
+    if (!(node.kind === "list" ? Array.isArray(after) : node.kind === "map" && isMapping(after))) return false;
     if (this.layout.isFlow(node) && !this.layout.isBracketed(node)) return false;
     return this.layout.entries(node as Collection).length > 0 && Object.keys(after as object).length > 0;
   }
@@ -123,7 +124,7 @@ export class Rewriter {
     const right = new Set<string>();
     for (const source of node.merges.flatMap(({ value }) => mergedBy(value))) {
       const anchor = this.#anchorOf(source);
-      if (!anchor || !isFields(anchor.value)) return undefined;
+      if (!anchor || !isMapping(anchor.value)) return undefined;
       for (const [name, value] of Object.entries(anchor.value)) {
         if (!Object.hasOwn(after, name)) return undefined;
         if (!seen.has(name) && isDeepStrictEqual(anchor.isChanged ? value : before[name], after[name])) right.add(name);

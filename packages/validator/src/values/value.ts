@@ -154,7 +154,7 @@ export function shapeOf(spec: ValueSpec): ValueShape {
   };
 }
 
-export function scalarText(value: Scalar): string {
+function scalarText(value: Scalar): string {
   const text = String(value);
   if (typeof value !== "number" || !text.includes("e-")) return text;
   return value.toLocaleString("en", { useGrouping: false, maximumSignificantDigits: 21 });

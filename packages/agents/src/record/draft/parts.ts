@@ -14,7 +14,7 @@ const openingsIn = (command: string) =>
   [...command.matchAll(loadAssembly().PLACEHOLDER_OPENING)].map(({ index }) => index);
 
 /** Recorded text that looks like a placeholder gets an empty pair of quotes between its braces. Undefined if it cannot. */
-export function asText(command: string, desk: Desk): string | undefined {
+function asText(command: string, desk: Desk): string | undefined {
   const openings = openingsIn(command);
   if (openings.length === 0) return command;
   const quotings = new Map(

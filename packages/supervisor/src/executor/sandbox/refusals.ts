@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { isFolder } from "rbk/validator";
 import { isUnder } from "../../links.js";
 import type { Mounts } from "./mounts.js";
 
@@ -79,12 +79,4 @@ function pathIn(line: string, error: RegExp, cwd: string | undefined): string | 
   const isSentence = quoted === undefined && name?.includes(" ") && !name.includes("/");
   if (!name || isSentence || /\p{Cc}/u.test(name)) return undefined;
   return cwd === undefined && !name.startsWith("/") ? undefined : resolve(cwd ?? "/", name);
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

@@ -2,7 +2,7 @@
 import type { CommandPart, ManualPart, OutlinePart } from "../outline.js";
 import { type Block, readBlock, usesOf } from "./block.js";
 import type { Session } from "./session.js";
-import { duration, fenced } from "./steps.js";
+import { codeBlockOf, duration } from "./steps.js";
 import { shellWord } from "./words.js";
 import type { StepData, Workshop } from "./workshop.js";
 
@@ -74,7 +74,7 @@ function redirect(step: Record<string, unknown>, from: string | undefined, to: s
 }
 
 function describe(part: CommandPart | ManualPart): string {
-  const texts = [part.title, part.description, part.kind === "manual" ? part.instruction : fenced(part)];
+  const texts = [part.title, part.description, part.kind === "manual" ? part.instruction : codeBlockOf(part)];
   return [...new Set(texts)].filter(Boolean).join("\n\n");
 }
 

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isWrite } from "../../capabilities.js";
 import { LIMITS } from "../../limits.js";
 import { formatDuration, parseDuration } from "../../values/duration.js";
-import { fenceFor } from "../../wording.js";
+import { fenced } from "../../wording.js";
 import type { CommandPart, ManualPart, OutlinePart, TaskPart } from "../outline.js";
 import { type Block, readBlock, shellOptions, usesOf } from "./block.js";
 import { Carrier } from "./carrier.js";
@@ -71,9 +71,8 @@ export function duration(ms: number): string {
   return parseDuration(text) === whole ? text : whole < 1e7 ? `${whole}ms` : `${Math.ceil(whole / 60_000)}m`;
 }
 
-export function fenced({ run, shell = "bash" }: CommandPart): string {
-  const fence = fenceFor(run, 3);
-  return `${fence}${/^\w+$/.test(shell) ? shell : ""}\n${run.trimEnd()}\n${fence}`;
+export function codeBlockOf({ run, shell = "bash" }: CommandPart): string {
+  return fenced(run.trimEnd(), /^\w+$/.test(shell) ? shell : "");
 }
 
 export function planCommand(part: CommandPart, id: string, session: Session, shop: Workshop): Planned {
@@ -103,7 +102,7 @@ export function planCommand(part: CommandPart, id: string, session: Session, sho
     const route = routeOf(part, place, shop, follower !== undefined || Object.keys(captures).some(isUsed));
     if (isManual) {
       const how = shop.hasLookalike(part.run) ? ", with no space in each `{ {`" : "";
-      const instruction = shop.prose(`Run this yourself${how}:\n\n${fenced(part)}`) + context;
+      const instruction = shop.prose(`Run this yourself${how}:\n\n${codeBlockOf(part)}`) + context;
       return [
         {
           ...headOf(id, "manual", part, shop),

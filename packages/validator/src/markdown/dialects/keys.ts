@@ -6,9 +6,6 @@ import { pageOf } from "../page.js";
 
 export type Keys = Record<string, unknown>;
 
-export const isMapping = (value: unknown): value is Keys =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 export const textOf = (value: unknown): string | undefined => (typeof value === "string" && value.trim()) || undefined;
 
 /** One text counts as a list of one. */

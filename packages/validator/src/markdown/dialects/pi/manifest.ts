@@ -1,9 +1,10 @@
 // A pi-runbooks `runbook.json`, refused where pi would refuse it.
 import type { DataPath, RuleFinding } from "../../../diagnostic.js";
+import { isMapping } from "../../../plain-data.js";
 import { Document } from "../../../source/document.js";
 import type { SourceFile } from "../../../source/source-file.js";
 import type { Note, Origin } from "../../outline.js";
-import { isMapping, type Keys, noteUnknownKeys, textOf } from "../keys.js";
+import { type Keys, noteUnknownKeys, textOf } from "../keys.js";
 
 export interface Manifest {
   name: string;
@@ -25,7 +26,7 @@ const REQUIRED = "schemaVersion name version description invocation requiredCapa
 const OPTIONAL = ["procedure", "skillDependencies", "applicability", "artifacts", "successPredicates"];
 const EFFECT = /^(?:filesystem\.(?:read|write)|process\.exec|network|governance|\*|tool:[\w-]+)$/;
 
-export const isInside = (path: string): boolean => !/^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
+const isInside = (path: string): boolean => !/^[/\\]|(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path);
 
 /** Undefined if a fault leaves nothing to go on with. Faults go to `notes`. */
 export function readManifest(source: SourceFile, notes: Note[]): Manifest | undefined {

@@ -1,6 +1,7 @@
 // Goes through a page's blocks in order, and hands each to the narrative as prose or as steps.
 import type { SourceFile } from "../../../source/source-file.js";
 import type { Span } from "../../../span.js";
+import { fenced } from "../../../wording.js";
 import type { Note, Origin } from "../../outline.js";
 import {
   type Block,
@@ -36,7 +37,7 @@ import {
 } from "./prose.js";
 import { isForDoing, roleOf, Sections } from "./sections.js";
 import { Sessions } from "./sessions.js";
-import { fenced, type Introduction, paragraphs, powerShellStep, stepsOf, textOf } from "./steps.js";
+import { type Introduction, paragraphs, powerShellStep, stepsOf, textOf } from "./steps.js";
 import { readTranscript, type Transcript } from "./transcript.js";
 
 const MOST_NESTED = 4;

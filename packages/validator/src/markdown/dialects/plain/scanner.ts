@@ -1,4 +1,5 @@
 // Follows quotes and nesting through text that is not yet valid shell: it still has its placeholders, and may stop anywhere.
+import { matchAt } from "../../../match-at.js";
 
 /** Bare, in single quotes, in double quotes, in a comment, in a here-document. */
 export type Quoting = "b" | "s" | "d" | "c" | "h";
@@ -9,11 +10,6 @@ const LEADS = /(?:then|do|else|elif|time|!|\{)(?=\s|$)/y;
 /** Not `<<pod name>>`. */
 const HERE_DOCUMENT = /<<(?!(?!EO[FT]|END)[\w -]{0,60}\w>>)-?[ \t]*\\?(["']?)([\w.-]{1,60})\1/y;
 const PLACEHOLDER = /<[A-Za-z][\w '#()/.,-]{0,80}[\w)]>/y;
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index;
-  return pattern.exec(text);
-}
 
 export class Scanner {
   /** Open quotes and brackets, and `k` for a keyword. */

@@ -1,7 +1,7 @@
 // Makes the steps of one block of commands.
 
 import { analyzeCommand } from "../../../shell/index.js";
-import { fenceFor } from "../../../wording.js";
+import { fenced } from "../../../wording.js";
 import type { CommandPart, ManualPart, Note, Origin } from "../../outline.js";
 import type { Line } from "../../page.js";
 import type { Placeholders } from "./placeholders.js";
@@ -54,10 +54,6 @@ export const paragraphs = (...texts: (string | false | undefined)[]): string =>
   texts.reduce<string>((all, text) => (all && text ? `${all}\n\n${text}` : all || text || ""), "");
 
 /** Text as a block of Markdown that it cannot break out of. */
-export function fenced(text: string, tag = ""): string {
-  const mark = fenceFor(text, 3);
-  return `${mark}${tag}\n${text}\n${mark}`;
-}
 
 function isUnfinished(script: string): boolean {
   const gaps = [...script.matchAll(UNFINISHED)];

@@ -1,4 +1,5 @@
 import { parse as parseToml } from "smol-toml";
+import { isMapping } from "../../../plain-data.js";
 import type { Span } from "../../../span.js";
 import type { Page } from "../../page.js";
 
@@ -10,7 +11,7 @@ export interface Settings extends Span {
 export function mappingFrom(parse: (text: string) => unknown, text: string): Record<string, unknown> | undefined {
   try {
     const data = parse(text);
-    return typeof data === "object" && data && !Array.isArray(data) ? (data as Record<string, unknown>) : undefined;
+    return isMapping(data) ? data : undefined;
   } catch {
     return undefined;
   }

@@ -1,11 +1,12 @@
 // Finds the documents of a runsheet: the sections of one file, or the files of a folder.
 import { basename } from "node:path";
+import { isMapping } from "../../../plain-data.js";
 import { Document } from "../../../source/document.js";
 import { SourceFile } from "../../../source/source-file.js";
 import { slug } from "../../assemble/names.js";
 import type { Neighbours, Note, Origin } from "../../outline.js";
 import { type Line, pageOf } from "../../page.js";
-import { frontMatterOf, isMapping, type Keys, textOf } from "../keys.js";
+import { frontMatterOf, type Keys, textOf } from "../keys.js";
 import { isFence, type Piece, piecesOf, spanOf } from "./fences.js";
 
 export interface Sheet {

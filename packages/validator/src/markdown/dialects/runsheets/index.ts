@@ -1,10 +1,11 @@
 // The rules are in spec/markdown/runsheets.md.
 import { basename, dirname, resolve } from "node:path";
+import { isMapping } from "../../../plain-data.js";
 import type { SourceFile } from "../../../source/source-file.js";
 import { quote } from "../../../wording.js";
 import type { Dialect, Neighbours, Note, Origin, Outline, OutlineInput } from "../../outline.js";
 import { pageOf } from "../../page.js";
-import { frontMatterOf, isMapping, isTrue, noteUnknownKeys, placeOfKey, textOf, textsOf } from "../keys.js";
+import { frontMatterOf, isTrue, noteUnknownKeys, placeOfKey, textOf, textsOf } from "../keys.js";
 import { isMainFile, sheetsOf, stepFiles } from "./documents.js";
 import { isFence, kindOf, piecesOf } from "./fences.js";
 import { DEFAULT_INTERPRETERS, wordsOf } from "./interpreters.js";

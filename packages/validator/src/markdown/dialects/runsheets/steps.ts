@@ -1,11 +1,11 @@
 // Makes the parts of one document of a runsheet.
 import { analyzeCommand } from "../../../shell/index.js";
-import { closest, didYouMean, quote } from "../../../wording.js";
+import { closest, didYouMean, fenced, quote } from "../../../wording.js";
 import type { CommandPart, ManualPart, Note, Origin } from "../../outline.js";
 import { plainText } from "../../page.js";
 import { isTrue, noteUnknownKeys, placeOfKey, textOf } from "../keys.js";
 import { titleFrom } from "../plain/prose.js";
-import { fenced, paragraphs } from "../plain/steps.js";
+import { paragraphs } from "../plain/steps.js";
 import type { Sheet } from "./documents.js";
 import { type Fence, FLAGS, isFence, kindOf, spanOf } from "./fences.js";
 import { launchOf } from "./interpreters.js";
