@@ -5,7 +5,7 @@ import { overview } from "./overview.js";
 export const pathOf = (command: Command): string =>
   command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
 
-export const subcommandOf = (command: Command, word: string | undefined): Command | undefined =>
+export const subcommandOf = (command: Command, word = ""): Command | undefined =>
   command.commands.find((other) => other.name() === word || other.alias() === word);
 
 /** Commander's complaints, in the words of rbk's own. */
@@ -88,8 +88,11 @@ const HELP: Partial<Help> = {
 /** `rbk help a b` is `rbk a b --help`, and a command that does not exist has no help. */
 export function withHelpAsFlag(program: Command, words: string[]): string[] {
   const isHelp = words[0] === "help";
-  const [name, ...rest] = isHelp ? words.slice(1) : words;
+  const [name, next] = isHelp ? words.slice(1) : words;
   if (name !== undefined && name !== "help" && !name.startsWith("-") && !subcommandOf(program, name)) return [name];
   if (!isHelp) return words;
-  return name === undefined || name === "help" ? ["--help"] : [name, ...rest, "--help"];
+  const command = subcommandOf(program, name);
+  // Only names are kept: after `--reason` or `--`, `--help` would be a value, and the command would run.
+  const names = [command, command && subcommandOf(command, next)].flatMap((found) => found?.name() ?? []);
+  return [...names, "--help"];
 }

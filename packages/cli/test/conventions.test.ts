@@ -136,6 +136,14 @@ test.each([
   expect(parse(...words)).toEqual({ stdout: "", stderr: expect.stringContaining(complaint), flags: undefined });
 });
 
+test("`rbk help` runs nothing, whatever follows", () => {
+  for (const words of [
+    ["run", "x", "--reason"],
+    ["note", "x", "--"],
+  ])
+    expect(parse("help", ...words)).toEqual(parse(words[0], "--help"));
+});
+
 test("a value is not taken for a flag of the program, and either word says why", () => {
   expect(parse("run", "x", "--note", "-V").flags.reason).toBe("-V");
   expect(parse("abort", "x", "--reason", "y").flags.note).toBe("y");

@@ -112,9 +112,9 @@ describe("rbk hook claude-code", () => {
       ["claude-code", claude("Bash", { command: ["df"] }), "is no text"],
       ["claude-code --run nowhere", call, "there is no run"],
       ["claude-code --run=", call, "there is no run"],
-      ["claude-code --run", call, "argument missing"],
+      ["claude-code --run", call, "--run needs its"],
       ["claude-code --rum x", call, "unknown option"],
-      ["claude", call, "claude-code, cursor"],
+      ["claude", call, "claude-code or cursor"],
     ];
     for (const [args, event, reason] of cases) expect(await hook(args, event)).toMatchObject(denied(reason));
     writeFileSync(join(folder, "rbk.yaml"), "allow: [");

@@ -17,6 +17,7 @@ test("--write stores masked output through a link, keeps the mode, and clear giv
   const lines = stored("exit=0 stderr=3", "[REDACTED]\n[REDACTED]\noops\n").trimEnd().split("\n");
   expect(withoutTimes(read("real.md"))).toBe(page + lines.map((line) => `\r\n   ${line}`).join(""));
   expect(read("real.md")).toMatch(/ ran=\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-]\d\d:\d\d ended=\S+ duration=\d+\.\d{3}s /);
+  expect(command("clear", "link.md", "--dry-run").stdout).toBe("link.md: would remove the output of 1 block\n");
   expect(command("clear", "link.md")).toMatchObject({ status: 0, stdout: "link.md: removed the output of 1 block\n" });
   expect(readFileSync(join(folder, "real.md"))).toEqual(Buffer.from(page));
   expect(lstatSync(join(folder, "link.md")).isSymbolicLink()).toBe(true);

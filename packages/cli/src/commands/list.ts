@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
@@ -17,6 +16,7 @@ import {
 } from "rbk/validator";
 import { widthOf } from "../diagnostics/text.js";
 import { clip, pad, terminalWidth } from "../fit.js";
+import { goesById } from "../goes-by-id.js";
 import { type Style, styleFor } from "../style.js";
 import { tuneForBatch } from "../v8-flags.js";
 
@@ -68,13 +68,9 @@ function tagHint(asked: string[], { entries }: Library): string {
 }
 
 /** A runbook of the project goes by its id, wherever typing that would give this runbook. */
-function labeller({ entries, gap }: Library): (entry: Entry) => string {
-  const uses = new Map<string, number>();
-  for (const { id } of entries) uses.set(id, (uses.get(id) ?? 0) + 1);
-  return ({ id, name, origin }) => {
-    const isSure = !gap && uses.get(id) === 1 && /^(?!\d+$)\w[\w-]*$/.test(id) && id !== "std";
-    return origin === "project" && isSure && (!existsSync(id) || name === `${id}/runbook.yaml`) ? id : shellWord(name);
-  };
+function labeller(library: Library): (entry: Entry) => string {
+  const hasOwnId = goesById(library);
+  return (entry) => (entry.origin === "project" && hasOwnId(entry) ? entry.id : shellWord(entry.name));
 }
 
 function formatList(listed: Listed[], labelOf: (entry: Entry) => string, style: Style, width: number): string {

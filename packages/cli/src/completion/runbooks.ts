@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import {
   type Format,
@@ -9,6 +8,7 @@ import {
   typeName,
   validateFile,
 } from "rbk/validator";
+import { goesById } from "../goes-by-id.js";
 import type { Candidate, Found } from "./candidates.js";
 import type { Line } from "./line.js";
 import { pathsFor } from "./paths.js";
@@ -16,15 +16,14 @@ import { pathsFor } from "./paths.js";
 export async function runbooksFor({ word }: Line): Promise<Found> {
   const paths = pathsFor(word, (name) => isMarkdownName(name) || /\.(ya?ml|json)$/i.test(name));
   if (paths === "files" || /^(?!std\/).*[./]/.test(word)) return paths;
-  const { entries } = await openLibrary();
-  const uses = new Map<string, number>();
-  for (const { id } of entries) uses.set(id, (uses.get(id) ?? 0) + 1);
-  const names = entries.flatMap(({ id, name, origin, title: about }) => {
-    // A path goes before an id, and an id that two have names neither.
-    const goesById =
-      uses.get(id) === 1 && /^(?!\d+$)\w[\w-]*$/.test(id) && (!existsSync(id) || name === `${id}/runbook.yaml`);
-    if (origin === "project") return goesById ? { word: id, about } : [];
-    return [{ word: name, about }, ...(goesById && !"std/".startsWith(word) ? [{ word: id, about }] : [])];
+  const library = await openLibrary();
+  const hasOwnId = goesById(library);
+  // Offered at once, each of the standard library's would be listed twice.
+  const takesStdIds = !"std/".startsWith(word);
+  const names = library.entries.flatMap((entry) => {
+    const { id, name, origin, title: about } = entry;
+    const byId = hasOwnId(entry) && (origin === "project" || takesStdIds) ? [{ word: id, about }] : [];
+    return origin === "std" ? [{ word: name, about }, ...byId] : byId;
   });
   const taken = new Set(names.map(({ word }) => `${word}/`));
   return [...names, ...paths.filter(({ word }) => !taken.has(word))];
