@@ -20,6 +20,8 @@ export interface Channel {
 
 const STREAMS = ["stdout", "stderr"] as const;
 
+/** Each holds two descriptors, which a burst of runs must not keep for good. */
+const MOST_IDLE = 8;
 const idlePipes: Pipe[] = [];
 
 /**
@@ -42,7 +44,7 @@ export async function openPipes(): Promise<Channel> {
     },
     close(reusable) {
       for (const pipe of pipes) {
-        if (reusable && pipe.writeEnd !== undefined) idlePipes.push(pipe);
+        if (reusable && pipe.writeEnd !== undefined && idlePipes.length < MOST_IDLE) idlePipes.push(pipe);
         else pipe.retire();
       }
     },
