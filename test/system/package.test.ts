@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.js";
@@ -14,6 +14,7 @@ import * as claude from "rbk/claude-agent-sdk";
 import * as openai from "rbk/openai-agents";
 import pi from "rbk/pi";
 import * as vercel from "rbk/vercel-ai";
+import { NODE_LTS } from "../support/services/tools.js";
 
 const effect: "read" | "write" | "destructive" | "unknown" = analyzeCommand("rm -r /srv").effect;
 const runbook: ValidRunbook = await loadRunbook("std/disk-pressure-triage");
@@ -61,10 +62,12 @@ const TSCONFIG = {
 const newProject = () =>
   scratch({ "package.json": '{"type":"module","private":true}', "data/big/file": "x".repeat(1e5) });
 
-function expectMainJob(rbk: string, project: string): void {
-  expect(succeed('"$RBK" validate --strict std/', project, { RBK: rbk })).toMatch(/^\d+ runbooks are valid\.\n$/);
-  const output = succeed('"$RBK" run std/disk-pressure-triage --input path="$PWD/data"', project, { RBK: rbk });
+function expectMainJob(rbk: string, project: string, variables = {}): void {
+  const env = { ...variables, RBK: rbk };
+  expect(succeed('"$RBK" validate --strict std/', project, env)).toMatch(/^\d+ runbooks are valid\.\n$/);
+  const output = succeed('"$RBK" run std/disk-pressure-triage --input path="$PWD/data"', project, env);
   expect(output).toContain(join("data", "big"));
+  expect(output).not.toMatch(/Warning:|unrecognized flag|illegal value/);
 }
 
 function expectLibraries(project: string): void {
@@ -97,6 +100,14 @@ test("from a tarball, installed locally or globally, the program and the librari
   succeed('npm pack --ignore-scripts "$SOURCE" && npm install ./rbk-*.tgz', project, { SOURCE: ROOT });
   expectMainJob("node_modules/.bin/rbk", project);
   expectLibraries(project);
+
+  // Its code cache is another Node's, and V8 names on standard error any flag that it has lost.
+  const newer = scratch();
+  symlinkSync(NODE_LTS, join(newer, "node"));
+  const PATH = `${newer}:${process.env.PATH}`;
+  expectMainJob("node_modules/.bin/rbk", project, { PATH });
+  const batch = "for n in $(seq 60); do cp -r node_modules/rbk/std/clock-drift data/$n; done; npx rbk validate data";
+  expect(succeed(batch, project, { PATH })).toBe("60 runbooks are valid.\n");
 
   const prefix = scratch();
   succeed('npm install --global --prefix "$GLOBAL" ./rbk-*.tgz', project, { GLOBAL: prefix });
