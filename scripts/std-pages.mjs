@@ -56,7 +56,7 @@ async function bookOf(id, staged) {
 }
 
 function pageOf({ description, isScripted, real }) {
-  const against = real.map((staging) => `[${escapeMarkdown(staging.against)}](../../${staging.file})`);
+  const against = real.map((staging) => `${escapeMarkdown(staging.against)} (\`${staging.file}\`)`);
   const scripted = "[scripted output](runbook.test.yaml)";
   const forReal = `Run for real against ${series(against, "and")}${isScripted ? `, and tested against ${scripted}` : ""}.`;
   const otherwise = isScripted ? `Tested only against ${scripted}, and never run for real.` : "Not tested.";

@@ -8,7 +8,7 @@ import { scratch } from "./support/scratch.js";
 
 const pages = [
   ...readdirSync(ROOT),
-  ...["docs", "spec", "std"].flatMap((folder) =>
+  ...["docs", "spec", "std", "test/conformance"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
   ),
 ].filter((name) => name.endsWith(".md"));
@@ -21,7 +21,10 @@ const anchorsOf = (page: string) =>
       .replaceAll(" ", "-"),
   );
 
-test("every link between pages leads somewhere", () => {
+const shipped: string[] = [...JSON.parse(read("package.json")).files, "README.md", "LICENSE", "package.json"];
+const isShipped = (path: string) => shipped.some((entry) => `${path}/`.startsWith(`${entry}/`));
+
+test("every link between pages leads somewhere, in the installed package too", () => {
   const broken = pages.flatMap((page) =>
     Array.from(
       read(page)
@@ -30,6 +33,7 @@ test("every link between pages leads somewhere", () => {
     )
       .filter(([, path, anchor]) => {
         const target = path ? join(dirname(page), path) : page;
+        if (isShipped(page) && !isShipped(target)) return true;
         return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(target).includes(anchor));
       })
       .map(([link]) => `${page}: ${link}`),
