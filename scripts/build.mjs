@@ -71,6 +71,8 @@ const bundleLibraries = () =>
 const bundleProgram = ({ name, entry, plugins: ownPlugins = [], edit }) =>
   bundle({
     entryPoints: { [name]: entry },
+    // The whole program keeps its names, for the stack traces and profiles of RBK_DEBUG.
+    minifyIdentifiers: name !== "cli",
     outdir: "dist",
     format: "cjs",
     supported: { "dynamic-import": false },

@@ -4,9 +4,13 @@
 // same class on both sides. Of anything else that it imports, it has a copy of its own.
 // A part that a plain `import` names must export only functions, and import nothing. It is read when one is called.
 import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, relative, resolve, sep } from "node:path";
 
 export const SHARED = ["rbk/validator", "rbk/supervisor"];
+
+/** What the validator loads with `lazy`. The program has them as parts, since only a part has a code cache. */
+const LIBRARIES = ["re2js", "markdown-it", "jsonpath-plus"];
 
 const nameOf = (file) => `${relative("packages", file).split(sep)[0]}-${basename(file, ".part.ts")}`;
 
@@ -19,12 +23,13 @@ export function findParts() {
     .filter((file) => file.endsWith(".part.ts"));
   const parts = Object.fromEntries(files.map((file) => [nameOf(file), file]));
   if (Object.keys(parts).length < files.length) throw new Error(`two parts have one name, among ${files.join(", ")}`);
-  return parts;
+  const { resolve: fileOf } = createRequire(import.meta.url);
+  return { ...parts, ...Object.fromEntries(LIBRARIES.map((name) => [name, fileOf(name)])) };
 }
 
 /** A part is a function of the program's `require`. */
 export const PART_WRAPPER = {
-  banner: { js: '(function(require,__fileUrl){"use strict";const module={exports:{}};' },
+  banner: { js: '(function(require,__fileUrl){"use strict";var module={exports:{}},exports=module.exports;' },
   footer: { js: "return module.exports})" },
 };
 
@@ -47,13 +52,17 @@ export const loadPartsLater = {
   },
 };
 
-/** Puts functions that load a part in the place of each plain `import` of it. */
+/** Puts functions that load a part in the place of each plain `import` of it, and of `lazy`. */
 export const loadPartsWhenCalled = {
   name: "load parts when called",
   setup(build) {
     build.onResolve({ filter: PART }, (args) =>
       args.kind === "import-statement" ? { path: relative("", sourceOf(args)), namespace: "called" } : undefined,
     );
+    build.onLoad({ filter: /validator[\\/]src[\\/]lazy\.ts$/ }, () => ({
+      contents: `export const lazy = (name, loaded) => () => loaded ??=
+        ${JSON.stringify(LIBRARIES)}.includes(name) ? __load("parts/" + name)(__requireExternal) : __requireExternal(name);`,
+    }));
     build.onLoad({ filter: /./, namespace: "called" }, ({ path }) => {
       const calls = Array.from(
         readFileSync(path, "utf8").matchAll(/^export (?:const|function) (\w+)/gm),

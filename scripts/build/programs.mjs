@@ -26,7 +26,8 @@ function only(name, line) {
 
 /** The launcher runs dist/<name>.js for the first whose `line` matches the arguments. A space in one is a `?` there. */
 export const PROGRAMS = [
-  only("validate", /^validate( |$)/),
+  // The cache that is warm for Markdown is that of the whole program.
+  only("validate", /^validate(?!.*\.md( |$))( |$)/),
   only("run", /^(run|resume|rollback) /),
   {
     name: "hook",

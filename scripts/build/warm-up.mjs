@@ -26,6 +26,24 @@ steps:
   - { id: say, kind: action, title: Say it, run: "echo {{steps.read.word}}", on_fail: abort }
   - { id: look, kind: task, title: Look, instruction: Look., risk: write, uses: [${USES.join(", ")}], on_fail: abort }
 `;
+const PAGE = `# Free the disk
+
+Use this when **the disk** is [full](#steps).
+
+## Steps
+
+1. Look at it.
+
+   \`\`\`sh
+   df -h <path>
+   \`\`\`
+
+2. Remove the \`old\` logs.
+
+   \`\`\`sh
+   rm /var/log/old.log
+   \`\`\`
+`;
 const COMMAND = `grep -c "a b" logs/*.log 2>/dev/null | sort -rn | tee out/a && echo 'done' > out/b`;
 const EXAMPLE = "std/disk-pressure-triage";
 
@@ -44,15 +62,19 @@ export async function warmUp(cwd) {
 
   mkdirSync(join(cwd, "many"), { recursive: true });
   for (let seed = 0; seed < 20; seed++) writeFileSync(join(cwd, `many/${seed}.runbook.yaml`), runbookText(seed));
-  writeFileSync(join(cwd, "many/runbook.yaml"), runbookText(0).replace("on_fail: abort", "on_fail: abrot"));
+  writeFileSync(join(cwd, "many/runbook.yaml"), runbookText(0).replace("on_fail: abort", "on_fial: abrot"));
   writeFileSync(join(cwd, "runbook.yaml"), RUNBOOK);
-  const library = readdirSync("std")
-    .filter((name, index) => index % 3 === 0 && !name.includes("."))
-    .map((name) => `std/${name}`);
+  writeFileSync(join(cwd, "page.md"), PAGE);
+  // Validating it validates them too.
+  const steps = readdirSync("std")
+    .filter((name) => !name.includes("."))
+    .map((id) => ({ id, kind: "call", title: "Call it", runbook: `std/${id}`, on_fail: "abort" }));
+  writeFileSync(join(cwd, "calls.json"), JSON.stringify({ rbk: 1, id: "calls", title: "Call them all", steps }));
 
   // Two uses of one bundle take turns, since each adds to what the last one left.
-  async function running() {
-    await rbk(["run", EXAMPLE, "--input", "path=/", "--dry-run"]);
+  async function ownBundles() {
+    await rbk(["validate", "many", "calls.json"], { expected: 1 });
+    await rbk(["run", "calls.json"]);
     const started = await rbk(["run", "runbook.yaml", "--allow", "*", "--ignore-missing", "--json"]);
     // Where no run can start, a cache that is less warm still serves.
     const flags = started.status === 3 ? ["--run", JSON.parse(started.stdout).run] : [];
@@ -60,14 +82,13 @@ export async function warmUp(cwd) {
     await rbk(["hook", "claude-code", ...flags], { input, expected: 0 });
     return flags[1];
   }
-  async function reading() {
-    await rbk(["validate", "many", ...library], { expected: 1 });
-    await rbk(["show", EXAMPLE], { expected: 0 });
+  async function wholeProgram() {
+    await rbk(["validate", "page.md", "calls.json"], { expected: 1 });
     await rbk(["test", EXAMPLE]);
     await rbk(["diff", "many/0.runbook.yaml", "many/1.runbook.yaml"]);
     await rbk(["mcp"], { input: MCP_SESSION });
   }
-  const [run] = await Promise.all([running(), reading()]);
+  const [run] = await Promise.all([ownBundles(), wholeProgram()]);
   if (run) await rbk(["report", run]);
 }
 

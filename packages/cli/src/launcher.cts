@@ -52,8 +52,9 @@ function requireOnce(name: string): unknown {
   return modules.get(name);
 }
 
+// With RBK_DEBUG every command runs from the last bundle, the one whose functions have their names.
 const line = process.argv
-  .slice(2)
+  .slice(2, process.env.RBK_DEBUG ? 0 : undefined)
   .map((word) => word.replaceAll(" ", "?"))
   .join(" ");
 const [program] = PROGRAMS.find(([, pattern]) => new RegExp(pattern).test(line)) as [string, string];

@@ -1,4 +1,5 @@
 // V8's defaults are for programs that live long. docs/performance.md has what these settings gain.
+// Once a flag is set V8 rejects every code cache, so a part that is read after that is compiled from its source.
 
 async function setFlags(flags: string): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
@@ -7,7 +8,7 @@ async function setFlags(flags: string): Promise<void> {
 
 /** Left alone, V8 spends much of a batch's processor time on inlining, and lets its garbage pile up. */
 export const tuneForBatch = (): Promise<void> =>
-  setFlags("--max-inlined-bytecode-size-cumulative=150 --heap-growing-percent=50 --no-allocation-site-pretenuring");
+  setFlags("--max-inlined-bytecode-size-cumulative=50 --heap-growing-percent=50 --no-allocation-site-pretenuring");
 
 /** The memory that optimising takes slows each start of a process, so a run keeps it for code that is very hot. */
 export async function optimizeLater(): Promise<void> {

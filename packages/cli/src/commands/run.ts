@@ -50,6 +50,7 @@ export async function run(reference: string, flags: RunFlags): Promise<number> {
   await optimizeLater();
   const supervisor = supervisorFor(flags);
   const validation = validateFile(await resolveRunbook(reference), { profile: flags.profile, from: flags.from });
+  await optimizeLater();
   const { runbook: whole, translation } = validation;
   const style = styleFor(process.stderr);
   if (!whole) return refuseInvalid(validation, "nothing ran");
