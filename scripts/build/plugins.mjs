@@ -31,19 +31,7 @@ export const plugins = [
       /const state = \{\s*\.\.\.DEFAULT_PARSER_OPTIONS,\s*\.\.\.options,/,
       `const state = {
         filename: options?.filename ?? DEFAULT_PARSER_OPTIONS.filename,
-        maxDepth: options?.maxDepth ?? DEFAULT_PARSER_OPTIONS.maxDepth,
-        isPlainAscii: !/[^\\t\\n\\r -~]/.test(input),`,
-    ],
-    // One look at the file, in place of one at each scalar.
-    [/^function checkPrintable\(state, start, end\) \{/m, "$& if (state.isPlainAscii) return;"],
-    // Passes in a tight loop over the characters that cannot end a plain scalar.
-    [
-      /(if \(!isWhiteSpace\(ch\)\) end = state\.position \+ 1;)\s*ch = state\.input\.charCodeAt\(\+\+state\.position\);/,
-      `$1 const { input } = state;
-      let at = state.position;
-      while ((ch = input.charCodeAt(++at)) === 32 || (ch > 35 && ch !== 58 && !(inFlow && isFlowIndicator(ch))))
-        if (ch !== 32) end = at + 1;
-      state.position = at;`,
+        maxDepth: options?.maxDepth ?? DEFAULT_PARSER_OPTIONS.maxDepth,`,
     ],
     // Lets the tags, schemas and expressions that rbk does not use be left out.
     [

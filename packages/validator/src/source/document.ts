@@ -2,6 +2,7 @@ import { parseEvents, SCALAR_STYLE, YAMLException } from "js-yaml";
 import type { DataPath, Place, RuleFinding } from "../diagnostic.js";
 import { LIMITS } from "../limits.js";
 import type { Span } from "../span.js";
+import { readEverydayYaml } from "./everyday-yaml.js";
 import { ScalarOffsets } from "./scalar-offsets.js";
 import type { SourceFile } from "./source-file.js";
 import { explainYamlError } from "./yaml-errors.js";
@@ -31,6 +32,8 @@ export class Document {
     try {
       if (source.isTooLarge) throw new Unreadable(FILE_TOO_LARGE);
       // The parser counts a level or two more in some styles, so the tree makes the exact count.
+      const everyday = readEverydayYaml(source.text);
+      if (everyday) return new Document(source, everyday, isTyped);
       const events = parseEvents(source.text, { maxDepth: LIMITS.nesting + 10 });
       if (events.length === 0) {
         return new Document(source, { kind: "scalar", start: 0, end: 0, text: "", plain: true, style: 0 }, isTyped);
