@@ -61,8 +61,10 @@ export async function warmUp(cwd) {
   }
 
   mkdirSync(join(cwd, "many"), { recursive: true });
+  // Its line ends send it past the short cut for everyday YAML.
+  const faulty = runbookText(0).replace("on_fail: abort", "on_fial: abrot").replaceAll("\n", "\r\n");
   for (let seed = 0; seed < 20; seed++) writeFileSync(join(cwd, `many/${seed}.runbook.yaml`), runbookText(seed));
-  writeFileSync(join(cwd, "many/runbook.yaml"), runbookText(0).replace("on_fail: abort", "on_fial: abrot"));
+  writeFileSync(join(cwd, "many/runbook.yaml"), faulty);
   writeFileSync(join(cwd, "runbook.yaml"), RUNBOOK);
   writeFileSync(join(cwd, "page.md"), PAGE);
   // Validating it validates them too.
