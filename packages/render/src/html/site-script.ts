@@ -46,9 +46,7 @@ show();
 /** One plain script with its data in it, since a page from `file:` can neither fetch nor import. */
 export function siteScript(searcherPart: string, runbooks: unknown): string {
   return `"use strict";{
-const part = {};
-((module) => {${searcherPart}})(part);
-const { Searcher } = part.exports();
+const { Searcher } = ${searcherPart.trimEnd()}();
 const runbooks = JSON.parse(${JSON.stringify(JSON.stringify(runbooks))});
 ${SEARCH}}
 `;
