@@ -27,6 +27,15 @@ function replay(session: string, runbook: string) {
   return { command, output: stderr + stdout };
 }
 
+const replays = new Map<string, ReturnType<typeof replay>>();
+
+/** Two tests read what each example prints. */
+function replayExample({ rule, session, example }: (typeof entries)[number]) {
+  const result = replays.get(rule) ?? replay(session, example);
+  replays.set(rule, result);
+  return result;
+}
+
 function applyDiff(text: string, diff: string): string {
   return diff.split("@@\n").reduce((result, hunk) => {
     const without = (sign: string) => hunk.replace(new RegExp(`^[${sign}].*\n`, "gm"), "").replace(/^./gm, "");
@@ -51,9 +60,11 @@ test("each rule has one entry, under its severity, and is in the list at the top
   }
 });
 
-describe.each(entries)("$rule", ({ rule, text, example, session, cure }) => {
+describe.each(entries)("$rule", (entry) => {
+  const { rule, text, example, session, cure } = entry;
+
   test("its example breaks this rule alone", () => {
-    const { output } = replay(session, example);
+    const { output } = replayExample(entry);
     expect([...new Set(output.match(/(?<=^(error|warning)\[)[^\]]+/gm))], output).toEqual([rule]);
   });
 
@@ -69,8 +80,9 @@ describe.each(entries)("$rule", ({ rule, text, example, session, cure }) => {
 });
 
 test("the outputs are what rbk prints", async () => {
-  const refreshed = entries.reduce((result, { text, example, session }) => {
-    const { command, output } = replay(session, example);
+  const refreshed = entries.reduce((result, entry) => {
+    const { text, session } = entry;
+    const { command, output } = replayExample(entry);
     return result.replace(text, () => text.replace(session, () => `${command}\n${output}`));
   }, page);
   await expect(refreshed).toMatchFileSnapshot(FILE);
