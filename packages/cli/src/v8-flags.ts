@@ -7,12 +7,12 @@ async function setFlags(flags: string): Promise<void> {
 }
 
 const FOR_BATCH = "--max-inlined-bytecode-size-cumulative=50 --heap-growing-percent=50";
-/** A V8 that lacks a flag says so on standard error, so these are only for the versions that were tried. */
+/** A V8 that lacks a flag says so on standard error, so these are only for the versions known to have them. */
 const FOR_BATCH_WHERE_KNOWN = "--no-allocation-site-pretenuring --no-turbo-inline-array-builtins";
 
 /** Left alone, V8 spends much of a batch's processor time on inlining, and lets its garbage pile up. */
 export const tuneForBatch = (): Promise<void> =>
-  setFlags(/^1[12]\./.test(process.versions.v8) ? `${FOR_BATCH} ${FOR_BATCH_WHERE_KNOWN}` : FOR_BATCH);
+  setFlags(/^1[1-4]\./.test(process.versions.v8) ? `${FOR_BATCH} ${FOR_BATCH_WHERE_KNOWN}` : FOR_BATCH);
 
 /** The memory that optimising takes slows each start of a process, so a run keeps it for code that is very hot. */
 export async function optimizeLater(): Promise<void> {

@@ -53,3 +53,13 @@ test.each([
   const { stdout } = spawnSync(process.execPath, ["start.js", ...line.split(" ")], options);
   expect(stdout.split("\n")).toContain(`${bundle}.cache true`);
 });
+
+test("a run reads the cache of its regular expressions before a V8 flag makes that useless", () => {
+  const cwd = scratch({
+    "start.js": `const { loaded } = require(${JSON.stringify(CLI)});
+      process.on("exit", () => console.log(loaded.find(({ cacheFile }) => cacheFile.includes("re2js")).isCached));`,
+  });
+  const args = ["start.js", "run", "std/port-already-in-use", "--dry-run", "--input", "port=1"];
+  const { stdout } = spawnSync(process.execPath, args, { cwd, env: cliEnvironment(), encoding: "utf8" });
+  expect(stdout).toMatch(/^true$/m);
+});

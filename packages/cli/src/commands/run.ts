@@ -45,11 +45,10 @@ interface RunFlags extends ResumeFlags {
 }
 
 export async function run(reference: string, flags: RunFlags): Promise<number> {
-  // Once a flag has changed, V8 rejects the code that Node keeps compiled for its own modules.
-  process.getBuiltinModule?.("node:child_process");
-  await optimizeLater();
   const supervisor = supervisorFor(flags);
   const validation = validateFile(await resolveRunbook(reference), { profile: flags.profile, from: flags.from });
+  // Once a flag has changed, V8 rejects all cached code: that of Node's own modules, and of what validating loads.
+  process.getBuiltinModule?.("node:child_process");
   await optimizeLater();
   const { runbook: whole, translation } = validation;
   const style = styleFor(process.stderr);
