@@ -14,6 +14,7 @@ import { PROGRAMS } from "./build/programs.mjs";
 import { warmUp } from "./build/warm-up.mjs";
 
 const TYPES = "dist/lib/types";
+const STD_SUMMARY = "dist/std.json";
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
 const libraries = Object.entries(manifest.exports).filter(([, target]) => target.types);
 const sourceOf = (types) => join("packages", posix.relative(TYPES, types)).replace(/\.d\.ts$/, ".ts");
@@ -159,10 +160,13 @@ const bundles = await Promise.all([
   bundleClient(),
   bundleLauncher(),
 ]);
+// It holds the verdicts of the code that is about to be replaced.
+fs.rmSync(STD_SUMMARY, { force: true });
 writeScopes();
 for (const { path, contents } of bundles.flatMap(({ outputFiles }) => outputFiles))
   put(path, contents, path === resolve(manifest.bin.rbk) ? 0o755 : undefined);
 put("dist/THIRD-PARTY-LICENSES.txt", licensesOf(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+put(STD_SUMMARY, await (await import("../dist/lib/validator.js")).summarizeStd());
 await warmUp(join(scratch, "home"));
 if (!process.argv.includes("--no-types")) {
   writeDeclarations();

@@ -88,6 +88,9 @@ export async function warmUp(cwd) {
     await rbk(["validate", "page.md", "calls.json"], { expected: 1 });
     await rbk(["test", EXAMPLE]);
     await rbk(["diff", "many/0.runbook.yaml", "many/1.runbook.yaml"]);
+    await rbk(["list", "disk", "is", "fulll"]);
+    await rbk(["show", "warm-up"]);
+    await rbk(["graph", "many/0.runbook.yaml"]);
     await rbk(["mcp"], { input: MCP_SESSION });
   }
   const [run] = await Promise.all([ownBundles(), wholeProgram()]);

@@ -49,6 +49,7 @@ export {
   resolveRunbook,
   type SearchOptions,
   type Snippet,
+  summarizeStd,
 } from "./library/index.js";
 export { relocate, tieToFolder } from "./library/relocate.js";
 export { LIMITS } from "./limits.js";

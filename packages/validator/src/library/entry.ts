@@ -40,20 +40,28 @@ const texts = (...values: unknown[]) => values.flat().filter((value) => typeof v
 export const stemOf = (file: string): string =>
   basename(file).replace(/((^|\.)runbook|^SKILL)?\.\w+$/i, "") || basename(dirname(file));
 
-export function readEntry(place: Pick<Entry, "name" | "origin" | "file">): Searchable {
-  const data = readLoosely(place.file);
+/** All that is taken from a runbook's text. */
+export type Description = Pick<Entry, "id" | "title" | "summary" | "whenToUse" | "tags"> & Omit<Searchable, "entry">;
+
+export function readEntry(
+  place: Pick<Entry, "name" | "origin" | "file">,
+  { id, prose, commands, ...headings } = describe(place.file),
+): Searchable {
+  const stem = stemOf(place.file);
+  // `5xx-errors` starts with no number.
+  const number = /^\d+(?![\p{L}\d])/u.exec(stem)?.[0];
+  return { entry: { id: id || stem, number, ...place, ...headings }, prose, commands };
+}
+
+export function describe(file: string): Description {
+  const data = readLoosely(file);
   const steps = Array.isArray(data.steps) ? data.steps.map(mapping) : [];
   return {
-    entry: {
-      id: texts(data.id)[0] || stemOf(place.file),
-      // `5xx-errors` starts with no number.
-      number: /^\d+(?![\p{L}\d])/u.exec(stemOf(place.file))?.[0],
-      ...place,
-      title: texts(data.title)[0] ?? "",
-      summary: texts(data.summary)[0] ?? "",
-      whenToUse: texts(data.when_to_use),
-      tags: texts(data.tags),
-    },
+    id: texts(data.id)[0] ?? "",
+    title: texts(data.title)[0] ?? "",
+    summary: texts(data.summary)[0] ?? "",
+    whenToUse: texts(data.when_to_use),
+    tags: texts(data.tags),
     prose: [
       ...steps.flatMap((step) => texts(step.title, step.description, step.expect, step.instruction)),
       ...texts(data.prerequisites, data.blast_radius, data.escalation, data.unparsed),

@@ -6,7 +6,8 @@ import { fileAt } from "../files/load.js";
 import type { Library } from "./library.js";
 
 export type { Entry } from "./entry.js";
-export type { Health, Library } from "./library.js";
+export type { Health } from "./health.js";
+export type { Library } from "./library.js";
 export type { Hit, SearchOptions } from "./searcher.js";
 export type { Snippet } from "./snippet.js";
 
@@ -14,6 +15,9 @@ export type { Snippet } from "./snippet.js";
 export async function openLibrary(folder = ""): Promise<Library> {
   return new (await import("./library.js")).Library(resolve(folder));
 }
+
+/** The text of dist/std.json. */
+export const summarizeStd = async (): Promise<string> => (await import("./shipped.js")).summarizeStd();
 
 /** Whether a name is taken for an id or a number. Whatever exists is a path, even a link that leads nowhere. */
 export function isLookedUp(name: string): boolean {

@@ -1,14 +1,10 @@
-import { type Diagnostic, InvalidFileError } from "../diagnostic.js";
-import { type Risk, worst } from "../effect.js";
 import { FileValidator, type LoadOptions } from "../files/load.js";
 import { SettingsLoader } from "../settings.js";
 import { collect } from "./collect.js";
 import type { Entry, Searchable } from "./entry.js";
+import { type Health, healthOf } from "./health.js";
 import { Searcher } from "./searcher.js";
-
-/** `risk` is that of its worst step, rollbacks aside. `error` is the first of its faults. */
-export type Health =
-  { valid: true; risk: Risk } | { valid: false; error: { file: string; line: number; rule: string; message: string } };
+import { shippedHealth } from "./shipped.js";
 
 /** The runbooks of a project and of the standard library, as they were when it was opened. */
 export class Library extends Searcher {
@@ -33,22 +29,9 @@ export class Library extends Searcher {
     // A fault in the user's own settings is no fault of a runbook's.
     settings.forFolders();
     const validator = new FileValidator({ ...options, settings });
-    return entries.map((entry) => ({ ...entry, ...healthOf(entry.file, validator) }));
+    return entries.map((entry) => ({
+      ...entry,
+      ...(shippedHealth(entry.file, { ...options, settings }) ?? healthOf(entry.file, validator)),
+    }));
   }
-}
-
-function healthOf(path: string, validator: FileValidator): Health {
-  let faults: readonly Diagnostic[];
-  try {
-    const { runbook, diagnostics } = validator.validate(path);
-    const steps = runbook?.steps.filter(({ kind }) => kind !== "rollback");
-    if (steps) return { valid: true, risk: steps.reduce<Risk>((most, { risk }) => worst(most, risk), "read") };
-    faults = diagnostics;
-  } catch (error) {
-    // Its project's settings are at fault, and it cannot be run either.
-    if (!(error instanceof InvalidFileError)) throw error;
-    faults = error.diagnostics;
-  }
-  const { file, line, rule, message } = faults.find(({ severity }) => severity === "error") as Diagnostic;
-  return { valid: false, error: { file, line, rule, message } };
 }

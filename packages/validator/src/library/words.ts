@@ -33,6 +33,8 @@ export const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]+/gu;
 const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
 const LONGEST_WORD = 64;
+/** Most words have no hump and no accent. */
+const PLAIN_WORD = new RegExp(`^[A-Za-z\\d][a-z\\d]{0,${LONGEST_WORD - 1}}$`);
 
 /** Without case or accents. */
 export const fold = (text: string): string =>
@@ -49,6 +51,7 @@ export interface Split {
 }
 
 export function split(run: string): Split {
+  if (PLAIN_WORD.test(run)) return { parts: [run.toLowerCase()].filter((word) => !STOP_WORDS.has(word)) };
   const pairs = (run.match(UNSPACED) ?? []).flatMap((text) => {
     const characters = [...fold(text)];
     return characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
