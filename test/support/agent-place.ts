@@ -58,6 +58,8 @@ export function agentPlace(runbook = agentRunbook(), variables: Record<string, s
   const filesIn = (path: string): [string, string][] => {
     if (path === join(folder, "out") || path === env.RBK_HOME) return [];
     const stats = lstatSync(path);
+    // Only root can read what a careless `chmod` has closed.
+    if (!(stats.mode & 0o400)) return [[path, "closed"]];
     if (!stats.isDirectory()) return [[path, `${stats.mode} ${stats.isFile() ? readFileSync(path, "latin1") : ""}`]];
     return [[path, "folder"], ...readdirSync(path).flatMap((name) => filesIn(join(path, name)))];
   };

@@ -39,6 +39,8 @@ test.for([
   const compilerOptions = {
     ...{ strict: true, skipLibCheck: true, noEmit: true, module: "NodeNext", target: "ES2023" },
     ...{ types: ["node"], typeRoots: [join(ROOT, "node_modules/@types")] },
+    // The sources are written for it.
+    noUncheckedIndexedAccess: true,
     // The build may have no declarations. test/system/package.test.ts checks those.
     paths: { "rbk/*": [`${sources}/*/src/index.ts`, `${sources}/agents/src/adapters/*.ts`] },
   };
