@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { ROOT } from "../support/cli.js";
 import { gitUrlOfCopy, succeed } from "../support/package.js";
 import { scratch } from "../support/scratch.js";
+import { NODE_LTS } from "../support/services/tools.js";
 
 const CONSUMER = `
 import { analyzeCommand, loadRunbook, UsageError, type ValidRunbook } from "rbk/validator";
@@ -14,7 +15,6 @@ import * as claude from "rbk/claude-agent-sdk";
 import * as openai from "rbk/openai-agents";
 import pi from "rbk/pi";
 import * as vercel from "rbk/vercel-ai";
-import { NODE_LTS } from "../support/services/tools.js";
 
 const effect: "read" | "write" | "destructive" | "unknown" = analyzeCommand("rm -r /srv").effect;
 const runbook: ValidRunbook = await loadRunbook("std/disk-pressure-triage");
