@@ -7,7 +7,7 @@ import { ROOT } from "../support/cli.js";
 export const tokensOf = (text: string): string[] => text.split("·");
 
 /** What trips any reader of text. */
-export const AWKWARD = tokensOf(
+const AWKWARD = tokensOf(
   " ·\n·\r\n·\r·\t·\\·\"·'·\0·\ufeff·\u00a0·\u2028·é·İ·😀·\ud800·\ue000·\x1b[1m·__proto__·constructor·$&",
 );
 

@@ -5,7 +5,7 @@ import { overview } from "./overview.js";
 export const pathOf = (command: Command): string =>
   command.parent ? `${pathOf(command.parent)} ${command.name()}` : command.name();
 
-export const subcommandOf = (command: Command, word = ""): Command | undefined =>
+const subcommandOf = (command: Command, word = ""): Command | undefined =>
   command.commands.find((other) => other.name() === word || other.alias() === word);
 
 /** Commander's complaints, in the words of rbk's own. */

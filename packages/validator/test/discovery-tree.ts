@@ -3,7 +3,7 @@ import { expect } from "vitest";
 import { scratch } from "../../../test/support/scratch.js";
 import { findRunbooks, openLibrary } from "../src/index.js";
 
-export const PAGE = "# A page\n\n```sh\ntrue\n```\n";
+const PAGE = "# A page\n\n```sh\ntrue\n```\n";
 export const PI = JSON.stringify({
   ...{ schemaVersion: 1, name: "audit-disks", version: "1", description: "Audits the disks.", invocation: "explicit" },
   ...{ requiredCapabilities: ["read"], allowedEffectClasses: ["filesystem.read"] },

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Diagnostic, SourceFile, type Validation, type ValidatorOptions, validateRunbook } from "../src/index.js";
 
-export const fixture = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
+const fixture = (name: string) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8");
 
 /** Valid, with no warning. */
 export const EVERY_KIND = fixture("every-kind.runbook.yaml");

@@ -19,7 +19,7 @@ const anyFile: Finder = ({ word }) => pathsFor(word, () => true);
 const folder: Finder = ({ word }) => pathsFor(word, () => false);
 
 /** By an option's flag, or else by the name of its value or of the argument. Any other, such as `<code>`, gets nothing. */
-export const FINDERS: Record<string, Finder> = {
+const FINDERS: Record<string, Finder> = {
   "--input": inputsOf,
   "--value": valuesOf,
   file: anyFile,

@@ -39,7 +39,7 @@ export interface Trace {
   bound: number;
 }
 
-export function find(library: Library, name: string) {
+function find(library: Library, name: string) {
   const ids = name.split("/");
   let steps = library["main.json"]?.steps ?? [];
   for (const id of ids.slice(0, -1))

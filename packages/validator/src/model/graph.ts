@@ -142,7 +142,7 @@ export class Graph {
 
 const MOST_GUESSES = 200;
 
-export const nameOf = (target: Target): string => (typeof target === "string" ? target : target.step.id);
+const nameOf = (target: Target): string => (typeof target === "string" ? target : target.step.id);
 
 /** The way to a target, as a diagnostic prints it. */
 export function routeTo(target: Target, reach: Reach): string[] {
