@@ -1,4 +1,4 @@
-import { type ParsedScript, parse } from "unbash";
+import type { ParsedScript } from "unbash";
 import { builtinCatalog, type Catalog } from "../catalog/catalog.js";
 import type { Span } from "../span.js";
 import type { Placeholder } from "../values/placeholders.js";
@@ -7,6 +7,7 @@ import { assign, needInherited } from "./environment.js";
 import { Findings } from "./findings.js";
 import { FootprintTracker } from "./footprint.js";
 import { mask, withoutFillers } from "./mask.js";
+import { parseUnlessDeep } from "./nesting.js";
 import { checkPlacement, mayMisplace } from "./placement.js";
 import { readPlain } from "./plain.js";
 import { findSyntaxErrors } from "./syntax.js";
@@ -122,7 +123,7 @@ function analyze(context: Context, settings: Setting[], hasValues: boolean): voi
   const { script: source, variables } = context;
   // Where a list stands is checked on the syntax tree.
   const stages = context.holes.hasLists ? undefined : readPlain(source);
-  const script = stages ? undefined : parse(source);
+  const script = stages ? undefined : parseUnlessDeep(source);
   const scope: Scope = {
     source,
     within: undefined,

@@ -3,11 +3,11 @@ import type { Span } from "../span.js";
 import { Findings } from "./findings.js";
 import type { FootprintTracker } from "./footprint.js";
 import { Holes } from "./holes.js";
+import { MAX_DEPTH, tooDeep } from "./nesting.js";
 import type { TargetRequest } from "./targets.js";
 import { TooComplex } from "./text.js";
 import { type Definition, Variables } from "./variables.js";
 
-const MAX_DEPTH = 100;
 const MAX_SEARCH = 4096;
 
 /** Where a piece of script runs. */
@@ -95,7 +95,7 @@ export class Context {
 
   /** The halves of `descend`. */
   enter(): void {
-    if (++this.#depth > MAX_DEPTH) throw new TooComplex(`is nested more than ${MAX_DEPTH} deep`);
+    if (++this.#depth > MAX_DEPTH) throw tooDeep();
   }
 
   leave(): void {

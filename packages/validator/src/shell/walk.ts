@@ -1,20 +1,20 @@
 // Visits every command of a script. Each function gives back what its node prints, as far as that is known.
-import {
-  type AndOr,
-  type CommandExpansionPart,
-  type CompoundList,
-  type ParsedScript,
-  type PipelineNode,
-  type ProcessSubstitutionPart,
-  parse,
-  type Statement,
-  type TestExpression,
+import type {
+  AndOr,
+  CommandExpansionPart,
+  CompoundList,
+  ParsedScript,
+  PipelineNode,
+  ProcessSubstitutionPart,
+  Statement,
+  TestExpression,
 } from "unbash";
 import { checkArithmetic, variableNamed, walkArithmetic } from "./arithmetic.js";
 import { walkCommand, walkWords } from "./command.js";
 import { type Context, changed, type Scope } from "./context.js";
 import { printedByAny } from "./counters.js";
 import { assign, valuesOf } from "./environment.js";
+import { parseUnlessDeep } from "./nesting.js";
 import type { Stages } from "./plain.js";
 import { divertsOutput, walkRedirects } from "./redirects.js";
 import { findSyntaxErrors } from "./syntax.js";
@@ -50,7 +50,7 @@ export function walkPlain(context: Context, stages: Stages, outer: Scope): void 
 /** A script that is the content of a string. */
 export function walkNested(context: Context, { text, span }: Arg, outer: Scope): string {
   context.spend(text.length * 4 + 20);
-  const script = parse(text);
+  const script = parseUnlessDeep(text);
   const fault = findSyntaxErrors(script, text)[0];
   if (fault)
     context.findings.unknown("sh", `a nested script cannot be read: ${context.holes.describe(fault.message)}`, span);

@@ -87,6 +87,8 @@ export function splitFind(context: Context, args: Arg[]): { own: Arg[]; commands
     const command: Arg[] = [];
     for (let word = args[++at]; word && word.text !== ";"; word = args[++at]) {
       if (word.text === "+" && args[at - 1]?.text === "{}") break;
+      command.push(word);
+      if (!holes.areIn(word.text)) continue;
       // An unknown word could be the `;`, and then those after it are find's own.
       const hole = holes.sole(word.text);
       const mayEnd =
@@ -95,11 +97,14 @@ export function splitFind(context: Context, args: Arg[]): { own: Arg[]; commands
         /^-(delete|exec|ok|fp|fls)/.test(args[at + 1]?.text ?? "");
       if (mayEnd || holes.in(word.text).some((inner) => inner.split))
         own.push({ text: holes.opaque(), span: word.span });
-      command.push(word);
     }
     const path = holes.opaque("", { dash: false, many: args[at]?.text === "+" });
     if (command.length > 0)
-      commands.push(command.map(({ text, span }) => ({ text: text.replaceAll("{}", path), span })));
+      commands.push(
+        command.map((word) =>
+          word.text.includes("{}") ? { text: word.text.replaceAll("{}", path), span: word.span } : word,
+        ),
+      );
   }
   return { own, commands };
 }

@@ -116,6 +116,23 @@ test.each([
   expect(syntaxErrors).not.toEqual([]);
 });
 
+test.each([
+  ["$((", "))"],
+  ["$[", "]"],
+  ["${a[", "]}"],
+  ["<(", ")"],
+  ["$(", ""],
+])("%s nested far too deep is refused by the limit's number, also in a nested script", (opener, closer) => {
+  const script = `echo ${opener.repeat(50_000)}a${closer.repeat(50_000)}`;
+  for (const text of [script, `sh -c "${script.replaceAll("$", "\\$")}"`])
+    expect(analyzeCommand(text).syntaxErrors).toMatchObject([{ message: "the script is nested more than 100 deep" }]);
+});
+
+test("expansions that follow each other, and stray brackets in quotes, are no nesting", () => {
+  const script = "echo $(( (1) + 2 )) ${a[0]} $(echo '[0m' '{') \\$\\( '('\n".repeat(1100);
+  expect(analyzeCommand(script)).toMatchObject({ effect: "read", syntaxErrors: [] });
+});
+
 test.each(["for x in a; do ls; ! done", "for (i=0; i<3; i++)); do ls; done", "while true\n; do ls; done"])(
   "%j is refused, as bash refuses it",
   (script) => {
