@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { MarkdownIt, Token } from "markdown-it";
 import { lazy } from "../lazy.js";
 import { Document } from "../source/document.js";
@@ -212,5 +213,6 @@ export function plainText(block: Pick<Heading | Paragraph, "text" | "lines" | "s
   const words = hasMarkup
     ? inlinesOf(block).map((inline) => (inline.kind === "html" ? "" : inline.text))
     : [block.text];
-  return words.join("").replace(/\s+/g, " ").trim();
+  // Text pasted from a terminal brings its colours along.
+  return stripVTControlCharacters(words.join("")).replace(/\s+/g, " ").trim();
 }

@@ -17,6 +17,12 @@ function steps(body: string): string[] {
   );
 }
 
+test("a heading that was pasted with its colours gives a clean id and title", () => {
+  const page = `# \x1b[1;31mFix\x1b[0m it\n\n## \x1b[32mCheck disk\x1b[0m\n\n${fence("df -h", "bash")}`;
+  const { runbook } = new Validator({}).validate(new SourceFile("page.md", page));
+  expect(runbook).toMatchObject({ title: "Fix it", steps: [{ id: "check-disk", title: "Check disk" }] });
+});
+
 describe("blocks", () => {
   test.each([
     ["$ df -h\nFilesystem  Size\n$ uptime\n 10:00 up", ["df -h\nuptime"]],

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 
 const TITLE_LENGTH = 48;
 const ID_LENGTH = 40;
@@ -12,8 +13,7 @@ const DANGLING = /(?:[ -](?:a|an|the|of|to|in|on|for|from|by|with|and|or|if|is|t
 
 /** Lower-case words and digits joined by hyphens, cut at a word. Empty if the text has none. */
 export function slug(text: string, length = ID_LENGTH): string {
-  const whole = text
-    .slice(0, 1000)
+  const whole = stripVTControlCharacters(text.slice(0, 1000))
     .replace(/\{\{inputs\.([\w-]+)\}\}/g, "$1")
     .normalize("NFKD")
     .replace(/[\p{M}'’]/gu, "")
