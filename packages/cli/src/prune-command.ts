@@ -1,6 +1,14 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { define, lazily } from "./define.js";
 import { dryRunOption, duration, RUN, wholeNumber, withFormats } from "./options.js";
+
+/** Whoever means months by `6m` would lose every run. */
+function age(text: string): number {
+  const ms = duration(text);
+  if (!/^[\d.]+m$/.test(text)) return ms;
+  const amount = ms / 60_000;
+  throw new InvalidArgumentError(`write ${amount * 30}d for months, or ${amount * 60}s for minutes`);
+}
 
 export function addPruneCommand(program: Command): void {
   const command = define(program, "prune", {
@@ -11,7 +19,7 @@ outcome. One that is removed can no longer be rolled back or learnt from.`,
     exits: { 0: "pruned", 1: "a named run stays, or a removal failed" },
   })
     .argument("[runs...]", `${RUN}; it is removed even if it is damaged`)
-    .option("--older-than <duration>", "remove runs with no record in this time, such as 30d", duration)
+    .option("--older-than <duration>", "remove runs with no record in this time, such as 30d", age)
     .option("--keep <n>", "keep the newest n runs, however old", wholeNumber(0))
     .addOption(dryRunOption());
   withFormats(command).action(

@@ -50,6 +50,7 @@ test("it needs a criterion, and one that it can read", async () => {
     ["--keep", "-1"],
     ["--keep", ""],
     ["--older-than", "7"],
+    ["--older-than", "6m"],
     [id, "--keep", "0"],
     [id, "nope"],
   ])
