@@ -66,6 +66,7 @@ export async function warmUp(cwd) {
   for (let seed = 0; seed < 20; seed++) writeFileSync(join(cwd, `many/${seed}.runbook.yaml`), runbookText(seed));
   writeFileSync(join(cwd, "many/runbook.yaml"), faulty);
   writeFileSync(join(cwd, "runbook.yaml"), RUNBOOK);
+  writeFileSync(join(cwd, "changed.yaml"), RUNBOOK.replace("| sort", "| sort -u"));
   writeFileSync(join(cwd, "page.md"), PAGE);
   // Validating it validates them too.
   const steps = readdirSync("std")
@@ -91,10 +92,13 @@ export async function warmUp(cwd) {
     await rbk(["list", "disk", "is", "fulll"]);
     await rbk(["show", "warm-up"]);
     await rbk(["graph", "many/0.runbook.yaml"]);
+    await rbk(["versions", "propose", "runbook.yaml", "changed.yaml"]);
     await rbk(["mcp"], { input: MCP_SESSION });
   }
   const [run] = await Promise.all([ownBundles(), wholeProgram()]);
-  if (run) await rbk(["report", run]);
+  if (!run) return;
+  await rbk(["report", run, "--pseudonymize"]);
+  await rbk(["learn", "runbook.yaml"]);
 }
 
 const MCP_SESSION = [

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { define, INVALID, lazily } from "./define.js";
 import { dryRunOption, fromOption, RUNBOOK, withFormats } from "./options.js";
+import { forOnePass } from "./v8-flags.js";
 
 export function addLearnCommand(program: Command): void {
   const command = define(program, "learn", {
@@ -14,7 +15,7 @@ export function addLearnCommand(program: Command): void {
     .addOption(fromOption());
   withFormats(command).action(
     lazily(
-      () => import("./commands/learn.part.js"),
+      () => forOnePass(import("./commands/learn.part.js")),
       (m) => m.learnFromRuns,
     ),
   );

@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { define, lazily } from "./define.js";
 import { outFileOption, outFolderOption, RUN, repeatable } from "./options.js";
+import { forOnePass } from "./v8-flags.js";
 
-const reporting = () => import("./commands/report.part.js");
+const reporting = () => forOnePass(import("./commands/report.part.js"));
 
 export function addReportCommands(program: Command): void {
   define(program, "report", {

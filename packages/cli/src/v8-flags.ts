@@ -6,6 +6,9 @@ async function setFlags(flags: string): Promise<void> {
   setFlagsFromString(flags);
 }
 
+/** From about this many files, V8 starts to optimise the validator. */
+export const LARGE_BATCH = 50;
+
 const FOR_BATCH = "--max-inlined-bytecode-size-cumulative=50 --heap-growing-percent=50";
 /** A V8 that lacks a flag says so on standard error, so these are only for the versions known to have them. */
 const FOR_BATCH_WHERE_KNOWN = "--no-allocation-site-pretenuring --no-turbo-inline-array-builtins";
@@ -18,4 +21,11 @@ export const tuneForBatch = (): Promise<void> =>
 export async function optimizeLater(): Promise<void> {
   // Later versions of V8 do not have the flag, and would say so on standard error.
   if (process.versions.v8.startsWith("11.")) await setFlags("--interrupt-budget=2000000");
+}
+
+/** For a command that does its work once. Its part is read first, while its code cache is still good. */
+export async function forOnePass<Part>(loading: Promise<Part>): Promise<Part> {
+  const part = await loading;
+  await optimizeLater();
+  return part;
 }

@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { type Definition, define, INVALID, lazily } from "./define.js";
 import { codeOption, fromOption, RUNBOOK, whyOption, withFormats } from "./options.js";
+import { forOnePass } from "./v8-flags.js";
 
-const load = () => import("./commands/versions.part.js");
+const load = () => forOnePass(import("./commands/versions.part.js"));
 
 const PROPOSAL = "a proposal's id, or a runbook that has one open proposal";
 const DECIDED = { 0: "approved", 1: "it is not valid, its tests fail, or you said no", 3: "waiting for --code" };

@@ -82,3 +82,17 @@ test("a runbook's text stays text in a terminal and in Markdown", () => {
   expect(html).toContain("@team");
   expect(html.replace(/<code.*?<\/code>/gs, "")).not.toMatch(/@team|#12|e\.test/);
 });
+
+test("the same text on both sides still differs by what it calls, and by its settings", () => {
+  const call = book({ kind: "call", runbook: "callee.json" });
+  const callees = { "a/callee.json": book({ requires_approval: true }), "b/callee.json": book() };
+  expect(diff({ "a/runbook.json": call, "b/runbook.json": call, ...callees }, "a", "b").status).toBe(1);
+  const text = book({ run: "zebra" }, { capabilities: ["exec:zebra"] });
+  const files = {
+    "a/runbook.json": text,
+    "b/runbook.json": text,
+    "a/rbk.yaml": "programs: { zebra: { effect: read } }",
+  };
+  const beside = (effect) => diff({ ...files, "b/rbk.yaml": `programs: { zebra: { effect: ${effect} } }` }, "a", "b");
+  expect([beside("read").status, beside("write").status]).toEqual([0, 1]);
+});

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AliasTable } from "../src/pseudonyms/aliases.js";
+import { cluesIn } from "../src/pseudonyms/clues.js";
 import { LeakCheck } from "../src/pseudonyms/leaks.js";
 import { Pseudonymizer } from "../src/pseudonyms/pseudonymizer.js";
 
@@ -148,4 +149,15 @@ describe("the leak check", () => {
     "AbstractSingletonProxyFactoryBean2 /usr/lib/x86_64-linux-gnu/libQt5WebEngineCore KubePersistentVolumeFillingUp",
     "commit 9f86d081884c7d659a2feaa0c55ad015a3bf4f1b version 10.2.0.4 10.0.19041.1",
   ])("lets %j through", (text) => expect(check.find(text)).toBeUndefined());
+});
+
+test("a letter of another script, which makes other patterns read a text, changes no clue in the rest", () => {
+  const text = [
+    "Mar  4 06:07:08 Web-1 sshd[7]: Accepted publickey for ada from 192.0.2.7",
+    "kubectl get pods -n billing --context=prod-eu → NAMESPACE: shop-2",
+    "could not translate host name “db-3” · psql -U grace -h pg7",
+  ].join("\n");
+  const clues = [...cluesIn(text)];
+  expect(clues.flat()).toEqual(expect.arrayContaining(["Web-1", "ada", "billing", "prod-eu", "db-3", "grace", "pg7"]));
+  expect([...cluesIn(`${text}\n\né`)]).toEqual(clues);
 });

@@ -18,7 +18,7 @@ import { widthOf } from "../diagnostics/text.js";
 import { clip, pad, terminalWidth } from "../fit.js";
 import { goesById } from "../goes-by-id.js";
 import { type Style, styleFor } from "../style.js";
-import { tuneForBatch } from "../v8-flags.js";
+import { LARGE_BATCH, tuneForBatch } from "../v8-flags.js";
 
 interface ListFlags {
   tag?: string[];
@@ -38,10 +38,10 @@ export async function list(words: string[], flags: ListFlags, command: Command):
   const option = words.find((word) => /^--[a-z-]+(=\S*)?$/.test(word));
   const known = command.options.flatMap(({ long }) => long ?? []);
   if (option) command.error(`error: unknown option ${quote(option)}${didYouMean(closest(option, known))}`);
-  await tuneForBatch();
   const query = words.join(" ") === "-" ? await readAll(process.stdin) : words.join(" ");
   const library = await openLibrary();
   const { hits, total } = library.search(query, { tags: flags.tag, limit: flags.limit });
+  if (hits.filter(({ origin }) => origin === "project").length >= LARGE_BATCH) await tuneForBatch();
   const listed = library.check(hits);
 
   if (flags.json) {

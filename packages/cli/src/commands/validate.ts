@@ -22,7 +22,7 @@ import { oneLine, unexpected } from "../diagnostics/text.js";
 import { resolveRunbook } from "../resolve.js";
 import { print } from "../standard-streams.js";
 import { styleFor } from "../style.js";
-import { tuneForBatch } from "../v8-flags.js";
+import { LARGE_BATCH, tuneForBatch } from "../v8-flags.js";
 
 export interface ValidateOptions {
   format: keyof typeof FORMATS;
@@ -37,9 +37,6 @@ export type Complain = (problem: string) => void;
 
 /** A validator keeps each runbook that is called, so one is used for only so many files. */
 const FILES_PER_VALIDATOR = 100;
-
-/** From about this many files, V8 starts to optimise the validator. */
-const LARGE_BATCH = 50;
 
 const tell = (text: string) => process.stderr.write(withoutCommands(text));
 

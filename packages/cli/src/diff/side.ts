@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { dirname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import {
   causeOf,
+  copyAt,
   type Format,
   findRunbooks,
   InvalidFileError,
@@ -18,6 +19,9 @@ import {
   type ValidRunbook,
 } from "rbk/validator";
 import type { Snapshot } from "./snapshot.js";
+
+/** Most runbooks are the same on both sides. These call nothing, and go by all that their validation depends on. */
+const selfContained = new Map<string, ValidRunbook>();
 
 /** The work tree, or a revision. A runbook's callees, files and settings come from the same one. */
 export class Side {
@@ -49,7 +53,12 @@ export class Side {
       this.#validators.get(settings) ??
       new Validator({ ...settings, from: this.from, resolve: this.#resolve, neighbours: this.#neighbours });
     this.#validators.set(settings, validator);
-    const validation = validator.validate(readSource(file));
+    const source = readSource(file);
+    const key = `${JSON.stringify([basename(file), this.from, settings.profile, settings.programs])}\n${source.text}`;
+    const original = selfContained.get(key);
+    if (original) return copyAt(original, resolve(file));
+    const validation = validator.validate(source);
+    if (validation.runbook?.callDepth === 0 && !validation.translation) selfContained.set(key, validation.runbook);
     if (validation.runbook) return validation.runbook;
     const errors = validation.diagnostics.filter(({ severity }) => severity === "error");
     throw new InvalidFileError(errors, sourcesOf(validation));

@@ -32,7 +32,7 @@ const option = (programs: string, flag: string) =>
 
 const DATABASE_CLIENTS = "psql|pg_\\w+|mysql\\w*|mariadb|redis-cli";
 
-/** A weak clue counts only for a name that could be no ordinary word. */
+/** A weak clue counts only for a name that could be no ordinary word. Write `\p{L}` only within brackets. */
 const RULES: [kind: Kind, strength: "sure" | "weak", flags: string, sources: string[]][] = [
   ["namespace", "sure", "", [option("kubectl|oc|helm|stern|istioctl|flux|velero", "-n")]],
   [
@@ -62,7 +62,7 @@ const RULES: [kind: Kind, strength: "sure" | "weak", flags: string, sources: str
       ...keyed(HOST_KEYS),
       String.raw`(?<!file|unix|containerd|docker|cri-o)://(?:[^\s/@]{0,200}@)?${NAME}`,
       // The lines of syslog and of the journal.
-      String.raw`^(?:\p{L}{3} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]{8,18}[+-]\d\d:?\d\d) ${NAME} [\w./@()-]{1,60}(?:\[\d+\])?: `,
+      String.raw`^(?:[\p{L}]{3} [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]{8,18}[+-]\d\d:?\d\d) ${NAME} [\w./@()-]{1,60}(?:\[\d+\])?: `,
       `(?:resolve host(?:name)?:?|unknown ?host(?:exception)?:?|ENOTFOUND|EAI_AGAIN) (?:${QUOTE})?${NAME}`,
       `(?:host name|server at) ${QUOTE}${NAME}`,
       String.raw`\blookup ${NAME}(?: on \S{1,50}:53|: no such)`,
@@ -131,7 +131,22 @@ const RULES: [kind: Kind, strength: "sure" | "weak", flags: string, sources: str
   ],
 ];
 
-let compiled: { kind: Kind; isWeak: boolean; pattern: RegExp }[] | undefined;
+/** Anything but ASCII, and the punctuation, arrows and boxes that programs print. */
+const MAY_BE_FOREIGN = /[^\0-\x7f\xa0\xb7\u2010-\u2027\u2190-\u21ff\u2500-\u25ff]/;
+
+function compile(forAnyScript: boolean) {
+  const inAscii = (source: string) => source.replaceAll(String.raw`\p{L}`, "a-zA-Z");
+  return RULES.flatMap(([kind, strength, flags, sources]) =>
+    sources.map((source) => ({
+      kind,
+      isWeak: strength === "weak",
+      pattern: forAnyScript ? new RegExp(source, `gmu${flags}`) : new RegExp(inAscii(source), `gm${flags}`),
+    })),
+  );
+}
+
+/** To compile the rules for every script takes longer than all the rest of a short report. */
+const compiled: { any?: ReturnType<typeof compile>; ascii?: ReturnType<typeof compile> } = {};
 
 export function isWorthHiding(name: string): boolean {
   return (
@@ -144,10 +159,9 @@ export function isWorthHiding(name: string): boolean {
 }
 
 export function* cluesIn(text: string): Iterable<Clue> {
-  compiled ??= RULES.flatMap(([kind, strength, flags, sources]) =>
-    sources.map((source) => ({ kind, isWeak: strength === "weak", pattern: new RegExp(source, `gmu${flags}`) })),
-  );
-  for (const { kind, isWeak, pattern } of compiled) {
+  const script = MAY_BE_FOREIGN.test(text) ? "any" : "ascii";
+  compiled[script] ??= compile(script === "any");
+  for (const { kind, isWeak, pattern } of compiled[script]) {
     for (const { groups } of text.matchAll(pattern)) {
       const name = groups?.name as string;
       const isDoubtful =

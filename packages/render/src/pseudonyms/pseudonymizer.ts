@@ -15,6 +15,7 @@ export class Pseudonymizer {
   readonly #kinds = new Map<string, Kind>();
   /** By a name's first word, the lengths of the names that start with it. */
   readonly #lengths = new Map<string, Set<number>>();
+  readonly #learnt = new Set<string>();
 
   constructor(private readonly table: AliasTable) {
     for (const { original, kind } of table.entries) this.hide(original, kind);
@@ -36,8 +37,11 @@ export class Pseudonymizer {
   learn(text: string, name?: string): void {
     // What is an alias in form is no name to learn.
     const real = text.replace(this.table.pattern, " ");
-    for (const { start, end, kind } of shapesIn(real)) this.hide(real.slice(start, end), kind);
-    for (const [clue, kind] of cluesIn(real)) this.hide(clue, kind);
+    if (!this.#learnt.has(real)) {
+      this.#learnt.add(real);
+      for (const { start, end, kind } of shapesIn(real)) this.hide(real.slice(start, end), kind);
+      for (const [clue, kind] of cluesIn(real)) this.hide(clue, kind);
+    }
     const kind = name === undefined ? undefined : kindByName(name);
     const items = real
       .trim()

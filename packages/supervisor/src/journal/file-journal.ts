@@ -21,6 +21,9 @@ import { isTorn, sha256 } from "./codec.js";
 import { type Holder, Lock } from "./lock.js";
 import { type Addition, type Journal, RunBusyError, StoreError } from "./store.js";
 
+/** What a stream would give in one piece, at several times the cost. */
+const ONE_CHUNK = 64 * 1024;
+
 export const JOURNAL_FILE = "journal.jsonl";
 const LOCK_WAIT_MS = 10_000;
 /** A pipe in the journal's place must not make a reader wait for ever. */
@@ -151,7 +154,10 @@ export class FileJournal implements Journal {
     const file = this.#outputFile(execution, stream);
     const size = this.outputSize(execution, stream);
     try {
-      if (size && tail > 0) yield* createReadStream(file, { start: Math.max(0, size - tail), end: size - 1 });
+      if (!size || tail <= 0) return;
+      const start = Math.max(0, size - tail);
+      if (size <= ONE_CHUNK) yield readFileSync(file).subarray(start, size);
+      else yield* createReadStream(file, { start, end: size - 1 });
     } catch (error) {
       throw storeError(`cannot read ${file}`, error, "put that right, or remove it to see the run without this output");
     }

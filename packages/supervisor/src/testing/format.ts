@@ -1,4 +1,4 @@
-import { CheckedData, type DataPath, type SourceFile, type Step, type ValidRunbook } from "rbk/validator";
+import { CheckedData, type DataPath, findStep, type SourceFile, type Step, type ValidRunbook } from "rbk/validator";
 import { validate } from "../generated/test-check.js";
 import type * as Declared from "../generated/test-types.js";
 
@@ -52,7 +52,7 @@ export function stepNamed(root: ValidRunbook, name: string): Step | undefined {
   let runbook: ValidRunbook | undefined = root;
   let step: Step | undefined;
   for (const id of name.split("/")) {
-    step = runbook?.steps.find((candidate) => candidate.id === id);
+    step = runbook && findStep(runbook, id);
     runbook = step?.call?.runbook;
   }
   return step;

@@ -3,6 +3,7 @@ import {
   type Assert,
   type Edge,
   evaluate,
+  findStep,
   isNumeric,
   observe,
   parsePath,
@@ -28,11 +29,13 @@ export function possibleEdges(runbook: ValidRunbook): Set<Edge> {
   if (cached) return cached;
   const edges = new Set<Edge>();
   const reached = new Set(runbook.steps.filter(({ kind }) => kind !== "rollback").slice(0, 1));
+  const exits = new Map(runbook.steps.map(({ id }): [string, Edge[]] => [id, []]));
+  for (const edge of runbook.edges) exits.get(edge.from)?.push(edge);
   for (const step of reached) {
-    const own = runbook.edges.filter(({ from }) => from === step.id);
+    const own = exits.get(step.id) as Edge[];
     for (const edge of own.filter(exitsOf(runbook, step, own))) {
       edges.add(edge);
-      const target = runbook.steps.find(({ id }) => id === edge.to);
+      const target = findStep(runbook, edge.to);
       if (target) reached.add(target);
     }
   }

@@ -116,8 +116,10 @@ export class Present {
 
   /** The very bytes that would be written: this file, changed no more than it must be to mean what `text` does. */
   rewritten(text: string, origin?: string): Valid {
-    const from = this.validate(text, origin).source;
-    return this.validate(rewriteText(this.valid().source, dataOf(from), { from }));
+    const given = this.validate(text, origin);
+    const from = given.source;
+    const written = rewriteText(this.valid().source, dataOf(from), { from });
+    return written === from.text ? given : this.validate(written);
   }
 
   /** New tests, with the line ends and byte order mark of the file that they replace. */

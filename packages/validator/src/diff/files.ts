@@ -13,7 +13,9 @@ const scriptsOf = ({ steps }: ValidRunbook) =>
     ),
   );
 
-export function compareFiles({ before, after, options, reportOn }: Comparison): void {
+type Sides = Record<"before" | "after", { runbook: ValidRunbook }> & Pick<Comparison, "options" | "reportOn">;
+
+export function compareFiles({ before, after, options, reportOn }: Sides): void {
   const report = reportOn();
   const [was, is] = [listedBy(before.runbook), listedBy(after.runbook)];
   const { steps } = after.runbook;

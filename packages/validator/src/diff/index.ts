@@ -67,6 +67,15 @@ export function diffRunbooks(before: ValidRunbook, after: ValidRunbook, options:
     if (earlier.some((seen) => seen.old === old && (seen.servesCaller || !servesCaller))) return;
     compared.set(runbook, [...earlier, { old, servesCaller }]);
 
+    const reportOn: Comparison["reportOn"] = (subject) => (area, direction, text, was, is) => {
+      const step = [...calls, ...(subject ? [subject.id] : [])].join("/");
+      const values = { ...(was !== undefined && { before: was }), ...(is !== undefined && { after: is }) };
+      changes.push({ area, ...(step && { step }), direction, text, ...values });
+    };
+    // Of a copy, only the files around it can differ.
+    if (old !== runbook && old.steps === runbook.steps)
+      return compareFiles({ before: { runbook: old }, after: { runbook }, options, reportOn });
+
     const pairing = new Pairing(old, runbook);
     const flow = new Flow(runbook, servesCaller);
     const writtenOut = findWrittenOut({ before: new Flow(old), after: flow, pairing });
@@ -77,11 +86,7 @@ export function diffRunbooks(before: ValidRunbook, after: ValidRunbook, options:
       writtenOut,
       oldRights: oldRightsOf(sides),
       options,
-      reportOn: (subject) => (area, direction, text, was, is) => {
-        const step = [...calls, ...(subject ? [subject.id] : [])].join("/");
-        const values = { ...(was !== undefined && { before: was }), ...(is !== undefined && { after: is }) };
-        changes.push({ area, ...(step && { step }), direction, text, ...values });
-      },
+      reportOn,
       compareCallees: ({ id }, was, is, serves) => compare(was, is, [...calls, id], serves),
     };
     for (const field of Object.values(FIELDS)) if (typeof field === "function") field(comparison);

@@ -151,11 +151,21 @@ export function markValid(plan: RunbookPlan): ValidRunbook {
 export const isValidRunbook = (value: unknown): value is ValidRunbook => stepsById.has(value as object);
 
 export function stepOf(runbook: ValidRunbook, id: string): Step {
-  if (isValidRunbook(runbook) && !stepsById.get(runbook))
-    stepsById.set(runbook, new Map(runbook.steps.map((step) => [step.id, step])));
-  const step = stepsById.get(runbook)?.get(id);
+  const step = findStep(runbook, id);
   if (!step) throw new Error(`the runbook "${runbook.id}" has no step "${id}"`);
   return step;
+}
+
+export function findStep(runbook: ValidRunbook, id: string): Step | undefined {
+  if (isValidRunbook(runbook) && !stepsById.get(runbook))
+    stepsById.set(runbook, new Map(runbook.steps.map((step) => [step.id, step])));
+  return stepsById.get(runbook)?.get(id);
+}
+
+/** The same text in another file. Only what a runbook calls depends on where it is, so it must call nothing. */
+export function copyAt(runbook: ValidRunbook, file: string): ValidRunbook {
+  if (!isValidRunbook(runbook) || runbook.callDepth > 0) throw new Error(`${file} must be validated for itself`);
+  return markValid({ ...runbook, file });
 }
 
 /** The runbook and all that it calls, each once. */
