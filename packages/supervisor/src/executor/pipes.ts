@@ -29,10 +29,13 @@ const idlePipes: Pipe[] = [];
  * so bash makes a few and they serve one command after another. No disk is needed: it may be full.
  */
 export async function openPipes(): Promise<Channel> {
-  if (hasProc() && idlePipes.length < STREAMS.length) await makePipes();
-  if (idlePipes.length < STREAMS.length) return socketChannel();
+  if (!hasProc()) return socketChannel();
+  const pipes = idlePipes.length < STREAMS.length ? await makePipes() : idlePipes.splice(0, STREAMS.length);
+  if (pipes.length < STREAMS.length) {
+    for (const pipe of pipes) pipe.retire();
+    return socketChannel();
+  }
 
-  const pipes = idlePipes.splice(0, STREAMS.length);
   return {
     stdio: ["ignore", ...pipes.map((pipe) => pipe.writeEnd as number)],
     adapt: (launch) => launch,
@@ -51,7 +54,9 @@ export async function openPipes(): Promise<Channel> {
   };
 }
 
-function makePipes(): Promise<void> {
+/** They are the caller's alone: among the idle ones, another command could take them first. */
+function makePipes(): Promise<Pipe[]> {
+  const pipes: Pipe[] = [];
   // The wait lets the writers go, so that the pipes can later report their end.
   const script = "exec 3< <(:) 4< <(:) && { read -u 3; read -u 4; echo; read; }";
   return new Promise((resolve) => {
@@ -61,10 +66,10 @@ function makePipes(): Promise<void> {
       detached: true,
       stdio: ["pipe", "pipe", "ignore"],
     });
-    maker.on("error", () => resolve()).on("close", () => resolve());
+    maker.on("error", () => resolve(pipes)).on("close", () => resolve(pipes));
     maker.stdout?.once("data", () => {
       try {
-        for (const fd of [3, 4]) idlePipes.push(new Pipe(`/proc/${maker.pid}/fd/${fd}`));
+        for (const fd of [3, 4]) pipes.push(new Pipe(`/proc/${maker.pid}/fd/${fd}`));
       } catch {
         // This /proc does not open pipes, so sockets have to do.
       }

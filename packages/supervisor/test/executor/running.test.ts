@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { scratch } from "../../../../test/support/scratch.js";
+import { openPipes } from "../../src/executor/pipes.js";
 import { ProcessExecutor } from "../../src/executor/process-executor.js";
 import { executor, isRunning, prepare, run } from "./support.js";
 
@@ -112,6 +113,18 @@ test("commands that run in turn get all of their own output and no other, howeve
     });
     expect(received).toEqual({ stdout: String(turn).repeat(size), stderr: String(turn).repeat(size) });
   }
+});
+
+test("a command that starts while another waits for its pipes does not take them", async () => {
+  const opening = [];
+  for (let turn = 0; turn < 30; turn++) {
+    opening.push(openPipes());
+    await sleep(1);
+  }
+  const channels = await Promise.all(opening);
+  for (const channel of channels) channel.close(true);
+  // Left with sockets, a command could not open /dev/stdout.
+  expect(channels.filter(({ stdio }) => stdio.includes("pipe"))).toEqual([]);
 });
 
 test("descriptors do not pile up", async () => {
