@@ -8,10 +8,15 @@ export const pathOf = (command: Command): string =>
 const subcommandOf = (command: Command, word = ""): Command | undefined =>
   command.commands.find((other) => other.name() === word || other.alias() === word);
 
+const WHERE_TO_FIND: Record<string, string> = {
+  run: "; `rbk status` lists the runs",
+  runbook: "; `rbk list` lists the runbooks",
+};
+
 /** Commander's complaints, in the words of rbk's own. */
 const REWORDINGS: [RegExp, (...parts: string[]) => string][] = [
   [/^unknown (option|command) '(.*)'$/s, (kind, word) => `unknown ${kind} ${quote(word)}`],
-  [/^missing required argument '(.*)'$/, (name) => `<${name}> is missing`],
+  [/^missing required argument '(.*)'$/, (name) => `<${name}> is missing${WHERE_TO_FIND[name] ?? ""}`],
   [/^option '.*(--\S+) (<.*>)' argument missing$/, (flag, value) => `${flag} needs its ${value}`],
   [/^required option '(.*)' not specified$/, (flag) => `${flag} is missing`],
   [
@@ -44,6 +49,14 @@ function reworded(complaint: string): string {
   return text;
 }
 
+/** `path=/var` and `--path /var` are the two ways in which people try to give an input. */
+function inputHint(command: Command, complaint: string): string {
+  const isStray = /^error: (too many arguments|unknown option '--)/.test(complaint) && !/Did you mean/.test(complaint);
+  return isStray && command.options.some(({ long }) => long === "--input")
+    ? "; if that is an input, give --input name=value"
+    : "";
+}
+
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
 function withFacts(description: string, choices: readonly string[] | undefined, byDefault: unknown): string {
@@ -68,7 +81,9 @@ export class Program extends Command {
       this.args[0] ?? "",
       siblings.map((sibling) => sibling.name()),
     );
-    const text = meant ? `unknown command ${quote(this.args[0])}${didYouMean(meant)}` : reworded(complaint);
+    const text = meant
+      ? `unknown command ${quote(this.args[0])}${didYouMean(meant)}`
+      : reworded(complaint) + inputHint(this, complaint);
     const helped = meant ? (this.parent as Command) : this;
     return super.error(printable(`rbk: ${text}\nSee \`${pathOf(helped)} --help\`.`), options);
   }

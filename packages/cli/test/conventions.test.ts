@@ -5,40 +5,16 @@ import { read } from "../../../test/support/docs.js";
 import { action, book, step, workplace } from "../../../test/support/runs.js";
 import { createProgram } from "../src/all-commands.js";
 import { wordsOf } from "../src/completion/words.js";
-import { pathOf, withHelpAsFlag } from "../src/program.js";
+import { pathOf } from "../src/program.js";
 import { styleFor } from "../src/style.js";
+import { below, parse } from "./parse.js";
 
 // With it, `run` would tune the V8 of the tests.
 vi.mock("../src/v8-flags.js", () => ({ optimizeLater() {} }));
 
-const below = (parent: Command): Command[] =>
-  parent
-    .createHelp()
-    .visibleCommands(parent)
-    .flatMap((command) => [command, ...below(command)]);
 const COMMANDS = below(createProgram()).map((command) => ({ name: pathOf(command).slice("rbk ".length), command }));
 const optionOf = (command: Command, flag: string) => command.options.find(({ long }) => long === flag);
 const widest = (text: string) => Math.max(...text.split("\n").map((line) => line.length));
-
-/** Reads a line as the program does, and runs no command. */
-function parse(...words: string[]) {
-  const program = createProgram();
-  const result = { stdout: "", stderr: "", flags: undefined };
-  for (const command of [program, ...below(program)]) {
-    command.configureOutput({
-      writeOut: (text) => (result.stdout += text),
-      writeErr: (text) => (result.stderr += text),
-      getOutHelpWidth: () => 80,
-    });
-    if (command.commands.length === 0) command.action(() => void Object.assign(result, { flags: command.opts() }));
-  }
-  try {
-    program.parse(withHelpAsFlag(program, words), { from: "user" });
-  } catch (error) {
-    if (!error.code?.startsWith("commander.")) throw error;
-  }
-  return result;
-}
 
 /** The shortest line that a command takes. */
 const lineFor = ({ name, command }: (typeof COMMANDS)[number], value = (_: string) => "x") => [
@@ -124,7 +100,10 @@ test.each([
   [["valdate", "--help"], 'unknown command "valdate"; did you mean "validate"?'],
   [["help", "valdate"], 'unknown command "valdate"; did you mean "validate"?'],
   [["versions", "promot", "x"], 'unknown command "promot"; did you mean "promote"?'],
-  [["run"], "<runbook> is missing"],
+  [["run"], "<runbook> is missing; `rbk list` lists"],
+  [["resume"], "<run> is missing; `rbk status` lists"],
+  [["run", "x", "path=/var"], "got 2; if that is an input, give --input name=value"],
+  [["show", "x", "--path", "/var"], 'unknown option "--path"; if that is an input, give --input name=value'],
   [["run", "x", "--reason"], "--reason needs its <text>"],
   [["export", "x"], "--skill is missing"],
   [["site", "x"], "too many arguments: it takes none, and got 1"],

@@ -1,3 +1,5 @@
+import { ScriptedClock, Supervisor } from "rbk/supervisor";
+import { loadRunbook } from "rbk/validator";
 import { expect, test } from "vitest";
 import { ALLOW_ALL, action, book, check, manual, outcomes, step, workplace } from "../../../test/support/runs.js";
 
@@ -186,4 +188,24 @@ test("each round of a for_each names its item, in the journal and in what can be
   const records = place.rbk(["log", run, "--format", "json"]).stdout;
   // Two marks, the two on offer, the one undone, and the one still on offer.
   expect(records.match(/(?<="item": ?"node=)\w/g)?.join("")).toBe("abbaab");
+});
+
+test("an approval that is shown again says how old it is, even after a note", async () => {
+  const place = workplace({ "runbook.yaml": gated, data: "old" });
+  expect(place.run().all).not.toContain("This was asked");
+  const clock = new ScriptedClock(Date.now() - 2 * 3_600_000);
+  const supervisor = new Supervisor({ allow: ["*"], env: place.env, cwd: place.folder, clock });
+  const run = await supervisor.start(await loadRunbook(place.folder));
+  await run.advance();
+  place.rbk(["note", run.id, "still waiting"]);
+  for (const command of ["status", "resume"])
+    expect(place.rbk([command, run.id]).stdout).toMatch(/\(1s ago\).*This was asked 2h(1m)? ago/s);
+});
+
+test("an answer with a value of another name is told the names", () => {
+  const place = workplace({ "runbook.yaml": book([manual("count", { capture: { lines: { type: "integer" } } })]) });
+  expect(place.rbk(["answer", place.run().summary.run, "done", "--value", "errors=2"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('no value "errors"; it takes "lines"'),
+  });
 });

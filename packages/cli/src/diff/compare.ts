@@ -83,7 +83,7 @@ function pairUp(old: Found[], found: Found[], mayBeAny: boolean): Map<Found, Fou
 }
 
 function added({ capabilities, steps }: ValidRunbook): Difference {
-  const rights = capabilities.length > 0 ? `, which declares ${series(capabilities, "and")}` : "";
+  const rights = capabilities.length > 0 ? `, and declares ${series(capabilities, "and")}` : "";
   const changes = steps
     .filter(({ risk }) => risk !== "read")
     .map(({ id, kind, risk, command, instruction, call }) => ({

@@ -83,7 +83,9 @@ function attendant(run: Run, progress: Progress, { wait }: DriveFlags): AdvanceO
   return async (question, closed) => {
     // No other process can hand this one a secret.
     if (question.for === "secret" || closed.aborted) return;
-    progress.say(formatQuestion(question, styleFor(process.stderr)) + answerCommands(run.id, question));
-    await once(closed, "abort");
+    const answered = once(closed, "abort");
+    const { asked } = await run.status();
+    progress.say(formatQuestion(question, styleFor(process.stderr), asked) + answerCommands(run.id, question));
+    await answered;
   };
 }

@@ -74,7 +74,7 @@ export async function askValues(
 /** Asks until the question is answered here or elsewhere, or the person leaves it open. */
 export async function attendAtTerminal(run: Run, question: Question, closed: AbortSignal): Promise<void> {
   const style = styleFor(process.stderr);
-  process.stderr.write(formatQuestion(question, style));
+  process.stderr.write(formatQuestion(question, style, (await run.status()).asked));
   /** Stands while its values are asked for again: at the menu, a corrected number would pick another answer. */
   let chosen: Answer | undefined = question.for === "secret" ? {} : undefined;
   while (!closed.aborted) {

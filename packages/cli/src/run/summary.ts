@@ -20,9 +20,20 @@ function describeExpiry(expires: string): string {
     : `This question expired at ${when}.`;
 }
 
-export function formatQuestion({ text, expires }: Question, style: Style): string {
-  const [heading = "", ...rest] = printable(text).split("\n");
-  return `\n${[style.bold(style.yellow(heading)), ...rest, ...(expires ? ["", describeExpiry(expires)] : [])].join("\n")}\n\n`;
+/** An approval gives its checks' ages as of when it was asked, and may be shown again hours later. */
+function describeAge(asked: string): string | undefined {
+  const minutes = Math.floor((Date.now() - Date.parse(asked)) / 60_000);
+  if (minutes < 1) return undefined;
+  return `This was asked ${formatDuration(minutes * 60_000)} ago. What it shows, with the age of each check, is as of then.`;
+}
+
+export function formatQuestion(question: Question, style: Style, asked?: string): string {
+  const [heading = "", ...rest] = printable(question.text).split("\n");
+  const notes = [
+    asked && question.for === "approval" && describeAge(asked),
+    question.expires && describeExpiry(question.expires),
+  ].filter(Boolean);
+  return `\n${[style.bold(style.yellow(heading)), ...rest, ...(notes.length > 0 ? ["", ...notes] : [])].join("\n")}\n\n`;
 }
 
 /** The exact commands that answer a question, and no later one if they are run again. */
@@ -62,7 +73,7 @@ export function formatSummary(
   style: Style,
   { isAttached = false, seen, dotenv, inputsFile, write, writeCopy, keep }: SummaryOptions = {},
 ): string {
-  const { run, status, ending, outputs, waiting } = summary;
+  const { run, status, ending, outputs, waiting, asked } = summary;
   // No run stores what these files hold, so whoever goes on needs them again.
   const files = Object.entries({ "--dotenv": dotenv, "--inputs-file": inputsFile })
     .map(([flag, file]) =>
@@ -78,12 +89,12 @@ export function formatSummary(
   if (outputs) parts.push(formatValues(outputs));
   if (waiting?.expires !== undefined && Date.parse(waiting.expires) <= Date.now())
     parts.push(
-      waiting.id === seen ? "" : formatQuestion(waiting, style),
+      waiting.id === seen ? "" : formatQuestion(waiting, style, asked),
       `It can no longer be answered.${isAttached ? "\n" : ` Go on, as the runbook says for that case, with:\n${resume}`}`,
     );
   else if (waiting)
     parts.push(
-      waiting.id === seen ? "" : formatQuestion(waiting, style),
+      waiting.id === seen ? "" : formatQuestion(waiting, style, asked),
       answerCommands(run, waiting),
       isAttached || waiting.for === "secret" ? "" : `and then go on with:\n${resume}`,
     );

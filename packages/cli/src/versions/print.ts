@@ -10,7 +10,7 @@ import { shownName } from "./naming.js";
 const short = (digest = "") => digest.slice(0, 12).padEnd(12);
 
 const deed = ({ at, actor, note }: Version["made"]) =>
-  `${plainTime(at)} by ${oneLine(actorName(actor))}${note ? `: ${oneLine(note)}` : ""}`;
+  `${plainTime(at)} UTC by ${oneLine(actorName(actor))}${note ? `: ${oneLine(note)}` : ""}`;
 
 function versionRow({ number, origin, made, revoked, digest, proposal, restores, isPresent }: Version): string {
   const what = {

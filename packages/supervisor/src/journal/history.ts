@@ -28,6 +28,8 @@ export interface RunSummary {
   outputs?: Record<string, Value>;
   /** The open question. A run that waits without one has had its answer, and needs only to be resumed. */
   waiting?: Question;
+  /** When the open question was asked. Its text is as of then. */
+  asked?: string;
   /** The execution that is under way. */
   running?: { id: string; attempt: number };
   runbook: string;
@@ -69,6 +71,7 @@ export class History {
   /** The end of the output of the check that is being judged. */
   excerpt: string | undefined;
   readonly #open = new Map<number, StepStarted & Stamp>();
+  readonly #askedAt = new WeakMap<Question, string>();
   /** What came with the latest answer or observation. It counts if its step then passes. */
   #given: Record<string, Held> | undefined;
   #failure: Findings["failure"];
@@ -106,6 +109,7 @@ export class History {
     this.#isResting =
       RESTING.has(record.type) || (record.type === "abort-requested" && (this.#isResting || asked !== undefined));
     this.question = record.type === "asked" || record.type === "secret-needed" ? record.question : undefined;
+    if (this.question) this.#askedAt.set(this.question, record.at);
     this.#ended = record.type === "run-ended" ? record : undefined;
 
     if (record.type === "answered") this.#given = record.values ?? this.#given;
@@ -162,7 +166,7 @@ export class History {
       status,
       steps,
       ...(this.#ended?.outputs && { outputs: this.#ended.outputs }),
-      ...(question && { waiting: question }),
+      ...(question && { waiting: question, asked: this.#askedAt.get(question) }),
       ...(open && { running: { id: open.step, attempt: open.attempt } }),
       runbook: start.runbook,
       title: start.title,

@@ -1,4 +1,4 @@
-import { closest, didYouMean, quote, type Value } from "rbk/validator";
+import { closest, didYouMean, quote, series, type Value } from "rbk/validator";
 import { choiceThatGives } from "../core/effects.js";
 import type { Actor, Answered, Question } from "../core/events.js";
 import { current, stepAt } from "../core/state.js";
@@ -79,8 +79,18 @@ function givenCaptures(context: RunContext, question: Question, { choice, values
   const wanted = choice === choiceThatGives(question.for, step) ? step.captures : [];
   const names = wanted.map(({ name }) => name);
   const stranger = Object.keys(values).find((name) => !names.includes(name));
-  if (stranger !== undefined)
-    throw new RefusedError(`this answer takes no value ${quote(stranger)}${didYouMean(closest(stranger, names))}`);
+  if (stranger !== undefined) {
+    const taken =
+      names.length > 0
+        ? `; it takes ${series(
+            names.map((name) => quote(name)),
+            "and",
+          )}`
+        : "";
+    throw new RefusedError(
+      `this answer takes no value ${quote(stranger)}${didYouMean(closest(stranger, names)) || taken}`,
+    );
+  }
   // The core names whatever is missing.
   if (wanted.length === 0 || names.some((name) => !Object.hasOwn(values, name))) return undefined;
 
