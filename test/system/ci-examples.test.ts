@@ -35,6 +35,11 @@ test("the hook stops the removal of a runbook that another calls", () => {
   expect(commit("git rm -q b.runbook.yaml")).toEqual({ status: 1, output: expect.stringContaining("invalid-call") });
 });
 
+test("the hook judges a Markdown runbook too", () => {
+  const commit = repositoryWithHook({ "runbooks/disk.md": "# Look\n\n```sh name=look timeout=soon\ndf\n```\n" });
+  expect(commit("git add .")).toEqual({ status: 1, output: expect.stringContaining("--> runbooks/disk.md") });
+});
+
 test("the hook lets a repository without runbooks commit", () => {
   const commit = repositoryWithHook({ "not-a-runbook.yaml": "a: 1" });
   expect(commit("git add .")).toEqual({ status: 0, output: "" });
