@@ -1,17 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { cliEnvironment, ROOT, rbk } from "./support/cli.js";
-import { blocks, expectExample, read } from "./support/docs.js";
+import { blocks, expectExample, pages, read } from "./support/docs.js";
 import { scratch } from "./support/scratch.js";
-
-const pages = [
-  ...readdirSync(ROOT),
-  ...["docs", "spec", "std", "test/conformance"].flatMap((folder) =>
-    readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
-  ),
-].filter((name) => name.endsWith(".md"));
 
 const anchorsOf = (page: string) =>
   (read(page).match(/(?<=^#+ ).*/gm) ?? []).map((heading) =>

@@ -1,16 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/cli.js";
-import { read } from "./support/docs.js";
+import { publicNames, read } from "./support/docs.js";
 
-const namesIn = (text = "") => Array.from(text.matchAll(/`(\w+)`/g), ([, name]) => name).sort();
-const documented = Array.from(
-  read("docs/library.md").matchAll(/^- \*\*`(rbk\/.*?)`:\*\*(.*(?:\n {2}.*)*)/gm),
-  ([, entry, list]) => {
-    const [values, types] = list.split("Types:").map(namesIn);
-    return { entry, values, types: types ?? [] };
-  },
-);
+const documented = publicNames();
 const targets: Record<string, { types?: string }> = JSON.parse(read("package.json")).exports;
 
 test("the docs list every entry point", () => {
