@@ -40,8 +40,8 @@ export async function list(words: string[], flags: ListFlags, command: Command):
   if (option) command.error(`error: unknown option ${quote(option)}${didYouMean(closest(option, known))}`);
   const query = words.join(" ") === "-" ? await readAll(process.stdin) : words.join(" ");
   const library = await openLibrary();
+  if (library.entries.filter(({ origin }) => origin === "project").length >= LARGE_BATCH) await tuneForBatch();
   const { hits, total } = library.search(query, { tags: flags.tag, limit: flags.limit });
-  if (hits.filter(({ origin }) => origin === "project").length >= LARGE_BATCH) await tuneForBatch();
   const listed = library.check(hits);
 
   if (flags.json) {
