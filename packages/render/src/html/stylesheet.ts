@@ -62,6 +62,7 @@ main>.callout{margin-top:1.25rem}
 .end{margin-left:auto;gap:.375rem}
 .steps,.stack,.rows,.chips,.timeline{padding:0;list-style:none}
 .steps>*+*,.stack>*+*{margin-top:.625rem}
+.steps>li:nth-child(n+51){content-visibility:auto;contain-intrinsic-size:auto 14rem}
 .bullets,.prose ul,.prose ol{padding-left:1.25rem}
 .bullets>*+*{margin-top:.25rem}
 .bullets ::marker{color:var(--faint)}
@@ -138,7 +139,7 @@ h1{font-size:1.375rem}
 .graph,.callout,.steps>li,tr{break-inside:avoid}
 .graph svg{max-height:23cm;width:auto}
 h2,.card-head,.block-label{break-after:avoid}
-.rows>li{content-visibility:visible!important}
+.rows>li,.steps>li{content-visibility:visible!important}
 }`;
 
 /** The style of every page, graphs included. Paper is always light. */
