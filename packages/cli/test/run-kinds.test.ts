@@ -51,6 +51,7 @@ test("with --wait, a denial from another process ends the run", async () => {
   await expect.poll(waiting.text, { timeout: 20_000 }).toContain("rbk deny");
   expect(place.rbk(printed(waiting.text(), "deny")).status).toBe(0);
   expect(await waiting.status).toBe(1);
+  expect(waiting.text()).toContain('step "approve" was not approved');
   expect(place.has("data")).toBe(true);
 });
 

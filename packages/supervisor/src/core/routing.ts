@@ -139,7 +139,10 @@ export class Router {
       return;
     }
     const couldNotTell = step.kind === "check" && outcome !== "failed";
-    const what = { broken: "could not be decided", timed_out: "timed out" }[outcome as string] ?? "failed";
+    const what =
+      step.kind === "gate"
+        ? "was not approved"
+        : ({ broken: "could not be decided", timed_out: "timed out" }[outcome as string] ?? "failed");
     this.giveUp(what, couldNotTell ? "on_error" : "on_fail");
   }
 
