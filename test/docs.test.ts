@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { LOCAL_READERS } from "../packages/supervisor/src/policy/readers.js";
 import { cliEnvironment, ROOT, rbk } from "./support/cli.js";
 import { blocks, expectExample, pages, read } from "./support/docs.js";
 import { scratch } from "./support/scratch.js";
@@ -33,6 +34,11 @@ test("every link between pages leads somewhere, in the installed package too", (
   );
   expect(pages).toContain("README.md");
   expect(broken).toEqual([]);
+});
+
+test("the spec lists the built-in allowlist", () => {
+  const listed = blocks("spec/settings.md", "text").find((block) => block.startsWith("arch"));
+  expect(listed.trim().split(/\s+/)).toEqual([...LOCAL_READERS]);
 });
 
 test("the README's first command, after its install, validates the library and runs the main job", () => {
