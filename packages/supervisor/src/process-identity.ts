@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
+import { sha256 } from "./journal/codec.js";
 
 /** What Linux says of a process. */
 export interface ProcessStatus {
@@ -31,7 +32,8 @@ function machine(): Machine {
     hasProc: existsSync("/proc/self/stat"),
     boot: readProc("sys/kernel/random/boot_id").replaceAll("-", "").slice(0, 12),
     namespace: existsSync("/proc/self/ns/pid") ? readlinkSync("/proc/self/ns/pid").replace(/\D/g, "") : "",
-    host: hostname().replace(/[^\w.-]/g, "_"),
+    // A link of under 60 bytes needs no block of the disk, so a lock is quick to take, and can be on a full one.
+    host: sha256(hostname()).slice(0, 12),
   };
   return thisMachine;
 }

@@ -96,6 +96,7 @@ test("a zombie is not alive", async () => {
 test("an identity tells a living process from a dead, a reused or a distant one", () => {
   const [pid, started, boot, namespace, host] = ownIdentity().split(":");
   expect(isAlive(ownIdentity())).toBe(true);
+  expect(host).toHaveLength(12);
   expect(isAlive([pid, 1, boot, namespace, host].join(":"))).toBe(false);
   expect(isAlive([999_999_999, started, boot, namespace, host].join(":"))).toBe(false);
   expect(isAlive([pid, started, "earlier", namespace, host].join(":"))).toBe(false);
