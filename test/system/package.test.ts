@@ -106,7 +106,8 @@ test("from a tarball, installed locally or globally, the program and the librari
   symlinkSync(NODE_LTS, join(newer, "node"));
   const PATH = `${newer}:${process.env.PATH}`;
   expectMainJob("node_modules/.bin/rbk", project, { PATH });
-  const batch = "for n in $(seq 60); do cp -r node_modules/rbk/std/clock-drift data/$n; done; npx rbk validate data";
+  const batch =
+    "for n in $(seq 60); do cp -r node_modules/rbk/std/clock-drift data/$n; done; node_modules/.bin/rbk validate data";
   expect(succeed(batch, project, { PATH })).toBe("60 runbooks are valid.\n");
 
   const prefix = scratch();

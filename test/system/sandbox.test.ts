@@ -1,4 +1,4 @@
-import { execFile, execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, chownSync, copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -29,8 +29,10 @@ describe.each(ownUid === 0 ? [0, NOBODY] : [ownUid])("as user %i", (uid) => {
     const [cwd, tools] = [scratch(files), scratch()];
     const host = buildHost(tools);
     // Node itself may lie in root's home.
-    const node = uid === ownUid ? process.execPath : `${tools}/node`;
-    if (uid !== ownUid) copyFileSync(process.execPath, node);
+    // Node may lie in a home that this user cannot enter. A copy is the last resort, as it can lose its libraries.
+    const isReachable = spawnSync(process.execPath, ["--version"], { uid }).status === 0;
+    const node = isReachable ? process.execPath : `${tools}/node`;
+    if (!isReachable) copyFileSync(process.execPath, node);
     execFileSync("bash", ["--norc", "-c", `${setUp}; sleep 0.02`], { cwd });
     const folder = scratch();
     if (uid !== ownUid) execFileSync("chown", ["-R", `${uid}:${uid}`, cwd, tools, folder]);
