@@ -28,7 +28,6 @@ describe.each(ownUid === 0 ? [0, NOBODY] : [ownUid])("as user %i", (uid) => {
   function workplace(files: Record<string, string> = {}, setUp = "true") {
     const [cwd, tools] = [scratch(files), scratch()];
     const host = buildHost(tools);
-    // Node itself may lie in root's home.
     // Node may lie in a home that this user cannot enter. A copy is the last resort, as it can lose its libraries.
     const isReachable = spawnSync(process.execPath, ["--version"], { uid }).status === 0;
     const node = isReachable ? process.execPath : `${tools}/node`;
