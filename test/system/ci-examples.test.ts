@@ -5,7 +5,7 @@ import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { calling, INVALID, VALID } from "../../packages/cli/test/validate-runbooks.js";
 import { CLI, ROOT } from "../support/cli.js";
-import { GIT_INIT, gitUrlOfCopy, shell, succeed } from "../support/package.js";
+import { GIT_INIT, shell, succeed } from "../support/package.js";
 import { scratch } from "../support/scratch.js";
 
 const page = readFileSync(join(ROOT, "docs", "ci.md"), "utf8");
@@ -49,8 +49,11 @@ test("the workflow's scripts install rbk, and fail with an annotation until the 
   const workflow = load(example("yaml")) as { jobs: { validate: { steps: { run?: string }[] } } };
   const [install = "", validate = ""] = workflow.jobs.validate.steps.flatMap(({ run }) => run ?? []);
   const [checkout, prefix] = [scratch({ "ops/runbook.yaml": INVALID }), scratch()];
+  // A git URL would build rbk again, which package.test.ts does already.
+  const packed = scratch();
+  succeed('npm pack --ignore-scripts "$SOURCE" && mv rbk-*.tgz rbk.tgz', packed, { SOURCE: ROOT });
   const env = {
-    RBK_SOURCE: `${gitUrlOfCopy()}#HEAD`,
+    RBK_SOURCE: join(packed, "rbk.tgz"),
     RUNNER_TEMP: scratch(),
     GITHUB_WORKSPACE: checkout,
     npm_config_prefix: prefix,

@@ -96,7 +96,6 @@ test("from a git URL, the program and the libraries work", () => {
 
 test("from a tarball, installed locally or globally, the program and the libraries work", () => {
   const project = newProject();
-  // As it is built. Packing from a git URL builds again, and ci-examples.test.ts does that.
   succeed('npm pack --ignore-scripts "$SOURCE" && npm install ./rbk-*.tgz', project, { SOURCE: ROOT });
   expectMainJob("node_modules/.bin/rbk", project);
   expectLibraries(project);
