@@ -9,6 +9,7 @@ const MOST_NAPS = 400;
 
 const markersOf = ({ home }: Supervisor) => home && join(home, "agents");
 const realFolder = (folder: string) => (existsSync(folder) ? realpathSync.native(folder) : resolve(folder));
+const markerOf = (markers: string, folder: string) => join(markers, sha256(realFolder(folder)));
 
 /** The folder itself, with its links followed, and then each one above it. */
 export function foldersAbove(start: string): string[] {
@@ -21,7 +22,7 @@ export function foldersAbove(start: string): string[] {
 export function markActive(supervisor: Supervisor, folder: string, run: string): void {
   const markers = markersOf(supervisor);
   if (!markers) return;
-  const marker = join(markers, sha256(realFolder(folder)));
+  const marker = markerOf(markers, folder);
   writingIn(markers, () => {
     // Pruning holds this for a moment, while it removes the marker of a run that is gone.
     const lock = new Lock(`${marker}.marking`);
@@ -53,7 +54,7 @@ function writingIn<T>(markers: string, write: () => T): T {
 export async function asOnlyStarter<T>(supervisor: Supervisor, folder: string, start: () => Promise<T>): Promise<T> {
   const markers = markersOf(supervisor);
   if (!markers) return start();
-  const release = writingIn(markers, () => new Lock(join(markers, `${sha256(realFolder(folder))}.starting`)).take());
+  const release = writingIn(markers, () => new Lock(`${markerOf(markers, folder)}.starting`).take());
   if (typeof release !== "function")
     throw new UsageError(
       `Another run is starting here, in process ${release.pid}. Call rbk_current_step. If that process is gone, the user can remove ${release.link}.`,

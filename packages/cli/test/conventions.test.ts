@@ -6,7 +6,6 @@ import { action, book, step, workplace } from "../../../test/support/runs.js";
 import { createProgram } from "../src/all-commands.js";
 import { wordsOf } from "../src/completion/words.js";
 import { pathOf } from "../src/program.js";
-import { styleFor } from "../src/style.js";
 import { below, parse } from "./parse.js";
 
 // With it, `run` would tune the V8 of the tests.
@@ -126,18 +125,6 @@ test("`rbk help` runs nothing, whatever follows", () => {
 test("a value is not taken for a flag of the program, and either word says why", () => {
   expect(parse("run", "x", "--note", "-V").flags.reason).toBe("-V");
   expect(parse("abort", "x", "--reason", "y").flags.note).toBe("y");
-});
-
-test.each([
-  [true, {}, true],
-  [false, {}, false],
-  [true, { NO_COLOR: "1" }, false],
-  [true, { NO_COLOR: "" }, true],
-  [true, { TERM: "dumb" }, false],
-  [false, { FORCE_COLOR: "1", NO_COLOR: "1" }, true],
-  [true, { FORCE_COLOR: "0" }, false],
-])("at a terminal: %s, with %j, there is colour: %s", (isTTY, env, hasColour) => {
-  expect(styleFor({ isTTY }, env).red("x") !== "x").toBe(hasColour);
 });
 
 const taking = (pattern: RegExp) =>

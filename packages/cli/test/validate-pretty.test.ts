@@ -121,6 +121,7 @@ test.each([
   [true, { TERM: "dumb" }, false],
   [true, { FORCE_COLOR: "0" }, false],
   [false, { FORCE_COLOR: "1" }, true],
+  [false, { FORCE_COLOR: "1", NO_COLOR: "1" }, true],
 ])("colour with terminal %s and %j: %s", (isTTY, env, colored) => {
   expect(styleFor({ isTTY }, env).red("x")).toBe(colored ? "\x1b[31mx\x1b[39m" : "x");
 });

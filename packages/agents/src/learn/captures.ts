@@ -1,5 +1,7 @@
 // Finds where in a command's output the value lay that an agent reported.
+
 import { type Capture, compileRegex, matchesOf, observe, type Value, valueText } from "rbk/validator";
+import { escaped } from "../record/draft/printed.js";
 
 export interface Reading {
   path: string;
@@ -67,7 +69,6 @@ function* inJson(node: unknown, path: string, wanted: string, depth = 0): Iterab
 
 /** After a label, as in `version: 3`; or a whole line, or the first word, of the first or the last line. */
 function* inText(stdout: string, wanted: string): Iterable<Reading> {
-  const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   for (const line of stdout.split("\n").filter((text) => text.includes(wanted))) {
     const label = /[A-Za-z][\w -]{0,40}[:=]?$/.exec(line.slice(0, line.indexOf(wanted)).trimEnd().slice(-50))?.[0];
     if (label) yield { path: "$.stdout", match: `${escaped(label)}\\s*(\\S+)` };

@@ -1,4 +1,5 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
+import { isFolder } from "rbk/validator";
 import type { Found } from "./candidates.js";
 
 /** What is in the folder that a word has come to: each folder, and the files that are wanted. */
@@ -11,7 +12,8 @@ export function pathsFor(word: string, isWanted: (name: string) => boolean): Fou
     if (entry.name.startsWith(".") && !showsHidden) return [];
     // Such a name would pass for a flag.
     const path = (folder === "" && entry.name.startsWith("-") ? "./" : folder) + entry.name;
-    return isFolder(entry, path) ? { word: `${path}/` } : isWanted(entry.name) ? { word: path } : [];
+    const leadsOn = entry.isSymbolicLink() ? isFolder(path) : entry.isDirectory();
+    return leadsOn ? { word: `${path}/` } : isWanted(entry.name) ? { word: path } : [];
   });
 }
 
@@ -20,13 +22,5 @@ function entriesOf(folder: string): Dirent[] {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
-  }
-}
-
-function isFolder(entry: Dirent, path: string): boolean {
-  try {
-    return entry.isSymbolicLink() ? statSync(path).isDirectory() : entry.isDirectory();
-  } catch {
-    return false;
   }
 }

@@ -6,7 +6,10 @@ export const escapeMarkdown = (text: string): string =>
   oneLine(text).replace(/[\\`*_[\]<>&|~#!$@]|:(?=\/\/)|(?<=www)\./g, "\\$&");
 
 /** The same, where it starts a line and could start a list or a rule. */
-export const paragraph = (text: string): string => escapeMarkdown(text).replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&");
+export const paragraph = (text: string): string => escapeBlockMark(escapeMarkdown(text));
+
+/** Keeps the start of a line from opening a list or underlining a heading. */
+export const escapeBlockMark = (line: string): string => line.replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&");
 
 export function code(text: string): string {
   const line = oneLine(text);

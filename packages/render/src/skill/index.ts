@@ -3,7 +3,7 @@ import { dirname, posix, relative, resolve, sep } from "node:path";
 import { type DescribeOptions, describeRunbook } from "rbk/supervisor";
 import { isWithin, tieToFolder, type ValidRunbook, withCallees } from "rbk/validator";
 import { bullets, section } from "../markdown/page.js";
-import { codeBlock, escapeMarkdown } from "../markdown/text.js";
+import { codeBlock, escapeBlockMark, escapeMarkdown } from "../markdown/text.js";
 import { frontMatter, skillName } from "./front-matter.js";
 import { type Loss, lossesOf } from "./losses.js";
 import { after, before, rules } from "./page.js";
@@ -34,7 +34,7 @@ export function renderSkill(runbook: ValidRunbook, options: Pick<DescribeOptions
   const { command } = main.description.run;
   const heading = ({ runbook: { title, summary }, values }: Chapter) => [
     `# ${values.prose(title)}`,
-    summary && values.prose(summary).replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&"),
+    summary && escapeBlockMark(values.prose(summary)),
   ];
   const steps = (chapter: Chapter) => [...section("Steps", ...stepBlocks(chapter, chapters)), ...after(chapter)];
   const limits = section(

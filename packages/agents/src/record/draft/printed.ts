@@ -15,7 +15,8 @@ export function parseJson(text: string): unknown {
   }
 }
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+/** A regular expression that matches just this text. */
+export const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const DEEPEST = 12;
 
 export function sourceOf(value: string, stdout: string): Source | undefined {
